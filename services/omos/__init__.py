@@ -1,0 +1,1 @@
+"""OMoS. The command line, HTTP routes and settings are public; every Python name is private."""

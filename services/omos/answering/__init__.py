@@ -1,0 +1,1 @@
+"""Triage and the stages of a question, with no SQL and no HTTP."""

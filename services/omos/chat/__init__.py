@@ -1,0 +1,1 @@
+"""Conversations, and the job handlers that run the stages."""

@@ -1,0 +1,23 @@
+"""Assembles the commands, and turns faults into one sentence and an exit code."""
+
+import sys
+
+import typer
+
+from omos.domain import InputError, OmosError
+
+app = typer.Typer(
+    help="Online migration counseling without language barriers.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks show local variables, and those hold what people wrote.
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except OmosError as error:
+        print(f"omos: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,1 @@
+"""Cases, and the people who answer them."""

@@ -1,0 +1,200 @@
+"""The words that every part of OMoS shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+MAX_MESSAGE_CHARACTERS = 4_000
+
+
+class OmosError(Exception):
+    """A fault whose text is one sentence that names the cause and the remedy."""
+
+    code = "error"
+
+
+class InputError(OmosError):
+    """A message, file, argument or setting cannot be used as it is."""
+
+    code = "bad_input"
+
+
+class LineKind(StrEnum):
+    HEADING = "heading"
+    SENTENCE = "sentence"
+    LIST_ITEM = "list_item"
+    CONTACT = "contact"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """The smallest thing that can be quoted."""
+
+    text: str
+    kind: LineKind = LineKind.SENTENCE
+    # Lines of one paragraph or one list item share a block, numbered in page order.
+    block: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    """One language version of a guide page. Folders and notices have no lines."""
+
+    path: str
+    region: str
+    language: str
+    title: str
+    url: str
+    lines: tuple[Line, ...]
+    updated: date | None = None
+    # The editors' search words and the folders above the page: searched, never quoted.
+    keywords: str = ""
+    parent_titles: tuple[str, ...] = ()
+    # Paths of this page's other versions, by language.
+    translations: Mapping[str, str] = field(default_factory=dict)
+    # A hash of the content.
+    version: str = ""
+    # The last day on which an event or a reviewed answer may be quoted.
+    expires: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    """All pages of one region, in all its languages, by path."""
+
+    region: str
+    pages: Mapping[str, Page]
+
+
+class Mode(StrEnum):
+    """How sure the reader must be before it quotes."""
+
+    CAUTIOUS = "cautious"
+    BALANCED = "balanced"
+
+
+class Outcome(StrEnum):
+    ANSWER = "answer"
+    NO_ANSWER = "no_answer"
+    SMALLTALK = "smalltalk"
+    HUMAN = "human"
+    EMERGENCY = "emergency"
+
+
+class Reason(StrEnum):
+    """Why there is no answer. An outage must never look like caution."""
+
+    NOT_FOUND = "not_found"
+    UNCLEAR = "unclear"
+    STAGE_FAILED = "stage_failed"
+
+
+class Danger(StrEnum):
+    VIOLENCE = "violence"
+    SUICIDE = "suicide"
+    MEDICAL = "medical"
+    FIRE = "fire"
+
+
+class HandoffPolicy(StrEnum):
+    """What a region does with a question that the guide does not answer."""
+
+    AUTOMATIC = "automatic"
+    OFFERED = "offered"
+    OFF = "off"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RegionRules:
+    handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
+    # The region's own numbers by service ("police", "doctor", ...), replacing the national ones.
+    emergency_numbers: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    text: str
+    region: str
+    # None when the asker chose no interface language.
+    ui_language: str | None = None
+    # The asker's earlier messages, oldest first.
+    history: tuple[str, ...] = ()
+    rules: RegionRules = field(default_factory=RegionRules)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Quote:
+    text: str
+    original: str
+    path: str
+    title: str
+    url: str
+    kind: LineKind
+    block: int
+    # The position among the page's lines.
+    line: int
+    original_language: str
+    machine_translated: bool = False
+    updated: date | None = None
+    page_version: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageLink:
+    path: str
+    title: str
+    url: str
+    language: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Passage:
+    """The lines around a page's quotes, as they stand on the page."""
+
+    path: str
+    first_line: int
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EmergencyNumber:
+    service: str
+    number: str
+    # In the reader's language.
+    label: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reply:
+    """What the bot makes of one message."""
+
+    outcome: Outcome
+    language: str
+    reason: Reason | None = None
+    handoff: bool = False
+    message: str | None = None
+    quotes: tuple[Quote, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    # German paths in the retriever's order.
+    candidates: tuple[str, ...] = ()
+    # Offered when there is no answer, in the asker's language where the guide has it.
+    related: tuple[PageLink, ...] = ()
+    danger: Danger | None = None
+    numbers: tuple[EmergencyNumber, ...] = ()
+    reader_version: str | None = None
+
+
+def checked_message(text: str) -> str:
+    """Return the message without surrounding space, or refuse it with the reason."""
+    if len(text) > MAX_MESSAGE_CHARACTERS:
+        raise InputError(
+            f"The message has {len(text):,} characters; "
+            f"shorten it to at most {MAX_MESSAGE_CHARACTERS:,}."
+        )
+    # Undecodable bytes arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
+    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):
+        raise InputError("The message is not valid UTF-8 text; send it as UTF-8.")
+    if not text.strip():
+        raise InputError("The message is empty; write a question.")
+    return text.strip()

@@ -1,0 +1,1 @@
+"""HTTP only: the chat, the inbox and health."""

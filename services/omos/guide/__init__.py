@@ -1,0 +1,1 @@
+"""Turns a region's pages into quotable lines."""

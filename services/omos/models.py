@@ -1,0 +1,52 @@
+"""Finds pretrained models on disk, and downloads those that are missing."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from omos.domain import OmosError
+
+
+class ModelUnavailableError(OmosError):
+    code = "model_unavailable"
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSource:
+    """A folder, or a name on the Hugging Face Hub."""
+
+    name: str
+    revision: str | None = None
+    weights: str = "model.safetensors"
+
+
+def fetch_model(source: ModelSource) -> Path:
+    """Return the model's folder. A complete download is never checked against the network."""
+    if Path(source.name).is_dir():
+        return Path(source.name)
+
+    from huggingface_hub import snapshot_download
+
+    def snapshot(*, offline: bool) -> Path:
+        folder = snapshot_download(
+            source.name,
+            revision=source.revision,
+            allow_patterns=["*.json", "*.model", "*.txt", source.weights],
+            ignore_patterns=["onnx/*", "openvino/*"],
+            local_files_only=offline,
+        )
+        if not Path(folder, source.weights).exists():
+            raise FileNotFoundError(source.weights)
+        return Path(folder)
+
+    try:
+        return snapshot(offline=True)
+    except (OSError, ValueError):
+        logging.getLogger(__name__).info("Downloading the model %s.", source.name)
+    try:
+        return snapshot(offline=False)
+    except Exception as error:  # The hub's client has no common root for its faults.
+        raise ModelUnavailableError(
+            f"The model {source.name} could not be downloaded ({type(error).__name__}); check the "
+            "name and the connection to huggingface.co, or name a folder that holds the model."
+        ) from error

@@ -1,0 +1,1 @@
+"""Selects the sentences of a page that answer a question, or abstains."""

@@ -1,0 +1,13 @@
+"""Settings of the retriever and the local reader."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pydantic import BaseModel, Field
+
+from omos.domain import Mode
+
+
+class AnsweringSettings(BaseModel):
+    mode: Mode = Mode.CAUTIOUS
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("omos"))

@@ -1,0 +1,7 @@
+"""Settings of the translator."""
+
+from pydantic import BaseModel
+
+
+class TranslationSettings(BaseModel):
+    pass

@@ -1,0 +1,1 @@
+"""Builds the product's parts from the settings; nothing else constructs them."""

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_settings(tmp_path_factory):
+    """Keep a developer's own settings, keys and data out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("OMOS_") and name not in {"OMOS_SHARED_DIR", "OMOS_CACHE_DIR"}:
+                patch.delenv(name)
+        patch.setenv("OMOS_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("OMOS_TRANSLATORS", "none")
+        yield
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    from omos.retriever.embedder import SentenceEmbedder
+
+    return SentenceEmbedder()
