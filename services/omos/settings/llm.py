@@ -1,7 +1,9 @@
 """Settings of the LLM server and the readers that use it."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 
 class LlmSettings(BaseModel):
-    pass
+    reader: Literal["tagger", "llm", "cascade"] = "tagger"
