@@ -1,0 +1,53 @@
+"""The first check: phrases that state a danger. It loads no model and takes milliseconds.
+
+`phrases/<language>.toml` holds the phrases in ordinary spelling. In them, `(a|b)` is a choice,
+`*` is any further letters, and `~` is up to three words. The tables are:
+
+- `stated`: an emergency wherever it stands ("hits me").
+- `named`: an emergency unless the sentence is a general one ("heart attack").
+- `context`: `general` marks such a sentence ("in case of"), and `harmless` is a phrase that only
+  looks like one of the above ("food poisoning").
+"""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+from omos.answering.triage.folding import fold, sentences
+from omos.domain import Danger
+
+_PHRASES_DIR = Path(__file__).parent / "phrases"
+_SYNTAX = {"(": "(?:", ")": ")", "|": "|", "*": r"\w*", " ~ ": r" (?:\w+ ){0,3}", " ": " "}
+_TOKEN = re.compile(r" ~ |[()|* ]|[^()|* ]+")
+# Where a message states several dangers, the one with the most specific helplines comes first.
+_PRECEDENCE = (Danger.SUICIDE, Danger.VIOLENCE, Danger.FIRE, Danger.MEDICAL)
+
+
+def danger_in(text: str) -> Danger | None:
+    """The danger that the message states in plain words, in any of the languages at once."""
+    patterns = _patterns()
+    folded = [patterns["context", "harmless"].sub(" _", f" {fold(s)}") for s in sentences(text)]
+    specific = [line for line in folded if not patterns["context", "general"].search(line)]
+    for danger in _PRECEDENCE:
+        if any(map(patterns["stated", danger].search, folded)):
+            return danger
+        if any(map(patterns["named", danger].search, specific)):
+            return danger
+    return None
+
+
+@cache
+def _patterns() -> dict[tuple[str, str], re.Pattern[str]]:
+    expressions = defaultdict(list)
+    for path in sorted(_PHRASES_DIR.glob("*.toml")):
+        for table, lists in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            for name, phrases in lists.items():
+                expressions[table, name] += map(_expression, phrases.strip().splitlines())
+    # A leading space, unlike a word boundary, lets the engine skip to the start of each word.
+    return {key: re.compile(rf" (?:{'|'.join(found)})\b") for key, found in expressions.items()}
+
+
+def _expression(phrase: str) -> str:
+    return "".join(_SYNTAX.get(token) or fold(token) for token in _TOKEN.findall(phrase))
