@@ -1,0 +1,231 @@
+"""Reads HTML as a visitor sees it: blocks of text, each made of the rows that `<br>` separates."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from lxml import etree
+
+from omos.domain import InputError
+
+MAX_PAGE_CHARACTERS = 2_000_000
+MAX_HTML_DEPTH = 200
+
+Element = etree._Element
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_HEADINGS = _names("h1 h2 h3 h4 h5 h6 summary caption legend dt")
+_BLOCKS = _HEADINGS | _names(
+    "address article aside blockquote body center dd details div dl fieldset figcaption figure "
+    "footer form header hr li main menu ol p pre section table tbody td tfoot th thead tr ul"
+)
+# Struck-out text is on the page, but no longer true.
+_NEVER_READ = _names(
+    "audio button canvas del head iframe nav noscript object s script select strike style svg "
+    "template textarea title video"
+)
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?![.\d])",
+    re.IGNORECASE,
+)
+_BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+# Soft hyphens, zero-width spaces, direction marks, controls. U+200C and U+200D are spelling.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    "\ufeff\ud800-\udfff]"
+)
+# The parser would drop whatever follows these, and its input is already decoded.
+_DOCUMENT_EDGES = re.compile(r"</(?:body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
+
+
+class Role(Enum):
+    PARAGRAPH = auto()
+    HEADING = auto()
+    ITEM = auto()
+    CONTACT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    text: str
+    bold: bool = False
+    italic: bool = False
+    # The file name of the picture in front of the text.
+    icon: str = ""
+    links: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    role: Role
+    rows: tuple[Row, ...]
+    hidden: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(row.text for row in self.rows)
+
+
+def clean(text: str) -> str:
+    """Text with composed letters, single spaces and nothing invisible."""
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def check_size(text: str) -> None:
+    """Refuse an oversized page. Here and below, the caller puts the page's name in front."""
+    if len(text) > MAX_PAGE_CHARACTERS:
+        raise InputError(f"has more than {MAX_PAGE_CHARACTERS:,} characters; split it into pages")
+
+
+def parse_html(html: str) -> Element:
+    """The tree of a document or fragment, however sloppy."""
+    check_size(html)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    data = _DOCUMENT_EDGES.sub("", _INVISIBLE.sub("", html)).encode()
+    root: Element | None = etree.fromstring(data, parser) if data.strip() else None
+    if root is None:
+        return etree.Element("html")
+    # libxml2 stops reading at a depth of 256 without raising, so our limit lies below that.
+    level = [root]
+    for _ in range(MAX_HTML_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        raise InputError(f"is nested more than {MAX_HTML_DEPTH} levels deep; simplify its HTML")
+    return root
+
+
+def read_blocks(root: Element) -> list[Block]:
+    """The blocks that hold text, in page order."""
+    return list(_blocks(root, _Style()))
+
+
+@dataclass(frozen=True, slots=True)
+class _Style:
+    """What an element inherits from those around it."""
+
+    role: Role = Role.PARAGRAPH
+    bold: bool = False
+    italic: bool = False
+    hidden: bool = False
+    preformatted: bool = False
+    in_table_row: bool = False
+    link: str = ""
+
+    def inside(self, element: Element) -> "_Style":
+        tag, css = element.tag, element.get("style", "")
+        return replace(
+            self,
+            role=self._role_inside(element),
+            bold=self.bold or tag in {"b", "strong"} or bool(_BOLD_STYLE.search(css)),
+            italic=self.italic or tag in {"i", "em"},
+            preformatted=self.preformatted or tag == "pre",
+            in_table_row=self.in_table_row or _is_data_row(element),
+            link=element.get("href", self.link),
+        )
+
+    def _role_inside(self, element: Element) -> Role:
+        if element.tag in _HEADINGS:
+            return Role.HEADING
+        if element.tag == "address" or "contact-card" in element.get("class", "").split():
+            return Role.CONTACT
+        if _is_data_row(element):
+            labels = element.find("td") is None
+            return Role.HEADING if labels else Role.ITEM
+        return Role.ITEM if element.tag == "li" else self.role
+
+
+def _is_hidden(element: Element) -> bool:
+    return "hidden" in element.attrib or bool(_HIDING_STYLE.search(element.get("style", "")))
+
+
+def _is_data_row(element: Element) -> bool:
+    """Whether this is a table row that reads as one line, unlike one that lays out a page."""
+    return element.tag == "tr" and all(
+        sum(inner.tag in _BLOCKS for inner in cell.iterdescendants()) <= 1 for cell in element
+    )
+
+
+@dataclass(slots=True)
+class _Collector:
+    """Gathers running text into rows and blocks."""
+
+    blocks: list[Block] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    runs: list[tuple[str, _Style]] = field(default_factory=list)
+    icon: str = ""
+    # Kept until the block ends, so that a hidden word does not cut a sentence in two.
+    hidden_blocks: list[Block] = field(default_factory=list)
+
+    def visit(self, element: Element, outer: _Style) -> None:
+        if element.tag in _NEVER_READ:
+            return
+        if not outer.hidden and _is_hidden(element):
+            self.hidden_blocks += _blocks(element, replace(outer, hidden=True))
+            return
+        style = outer.inside(element)
+        self._boundary(element, outer)
+        self._add_text(element.text, style)
+        for child in element:
+            self.visit(child, style)
+            self._add_text(child.tail, style)
+        if element.tag in _BLOCKS:
+            self._boundary(element, outer if outer.in_table_row else style)
+
+    def _boundary(self, element: Element, style: _Style) -> None:
+        if style.in_table_row:
+            self._add_text(" " if element.tag in _BLOCKS or element.tag == "br" else "", style)
+        elif element.tag in _BLOCKS:
+            self.end_block(style)
+        elif element.tag == "br":
+            self._end_row()
+        elif element.tag == "img":
+            self._add_picture(element.get("src", "").rpartition("/")[2].lower(), style)
+
+    def _add_picture(self, name: str, style: _Style) -> None:
+        if self.icon and any(text.strip() for text, _ in self.runs):
+            # A second icon in a row announces the next contact detail.
+            self._end_row()
+        if not any(text.strip() for text, _ in self.runs):
+            self.icon = name
+
+    def _add_text(self, text: str | None, style: _Style) -> None:
+        if not text:
+            return
+        first, *others = text.split("\n") if style.preformatted else [text]
+        self.runs.append((first, style))
+        for other in others:
+            self._end_row()
+            self.runs.append((other, style))
+
+    def _end_row(self) -> None:
+        if text := clean("".join(text for text, _ in self.runs)):
+            styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
+            row = Row(
+                text,
+                bold=bool(styles) and all(style.bold for style in styles),
+                italic=bool(styles) and all(style.italic for style in styles),
+                icon=self.icon,
+                links=tuple(dict.fromkeys(style.link for style in styles if style.link)),
+            )
+            self.rows.append(row)
+        self.runs, self.icon = [], ""
+
+    def end_block(self, style: _Style) -> None:
+        self._end_row()
+        if self.rows:
+            self.blocks.append(Block(style.role, tuple(self.rows), style.hidden))
+        self.blocks += self.hidden_blocks
+        self.rows, self.hidden_blocks = [], []
+
+
+def _blocks(element: Element, style: _Style) -> Iterator[Block]:
+    collector = _Collector()
+    collector.visit(element, style)
+    collector.end_block(style)
+    yield from collector.blocks
