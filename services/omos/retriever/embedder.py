@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from threading import Lock
 
-import numpy as np
 from sentence_transformers import SentenceTransformer
+from torch.nn.functional import normalize
 
+from omos.hardware import best_device, fastest_dtype
 from omos.models import ModelSource, fetch_model
 from omos.retriever.ports import Vectors
 
@@ -15,13 +16,20 @@ EMBEDDING_MODEL = ModelSource("sentence-transformers/paraphrase-multilingual-Min
 class SentenceEmbedder:
     def __init__(self, source: ModelSource = EMBEDDING_MODEL) -> None:
         self.version = source.name
-        self._model = SentenceTransformer(str(fetch_model(source)), local_files_only=True)
+        device = best_device()
+        self._model = SentenceTransformer(
+            str(fetch_model(source)),
+            device=str(device),
+            local_files_only=True,
+            model_kwargs={"dtype": fastest_dtype(device)},
+        )
         # The tokenizer cannot be shared between threads.
         self._lock = Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         with self._lock:
             vectors = self._model.encode(
-                list(texts), normalize_embeddings=True, show_progress_bar=False
+                list(texts), batch_size=64, convert_to_tensor=True, show_progress_bar=False
             )
-        return np.asarray(vectors, dtype=np.float32)
+        # Normalised in full precision, since close scores decide the order of pages.
+        return normalize(vectors.float(), dim=-1).cpu().numpy()
