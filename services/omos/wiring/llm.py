@@ -3,12 +3,32 @@
 from collections.abc import Callable
 
 from omos.domain import InputError
+from omos.llm import Llm, LlmServer, OpenAiStyleLlm, TgiLlm
+from omos.reader.llm import CascadeReader, LlmReader
 from omos.reader.ports import Reader
 from omos.settings import Settings
+
+
+def build_llm(settings: Settings) -> Llm:
+    if settings.llm_url is None:
+        raise InputError("No LLM server is configured; set OMOS_LLM_URL to its address.")
+    server = LlmServer(
+        url=str(settings.llm_url),
+        model=settings.llm_model,
+        key=settings.llm_key.get_secret_value().strip() if settings.llm_key else None,
+        timeout_seconds=settings.llm_timeout_seconds,
+    )
+    return TgiLlm(server) if settings.llm_api == "tgi" else OpenAiStyleLlm(server)
 
 
 def configured_reader(settings: Settings, local: Callable[[], Reader]) -> Reader:
     """The reader that the settings name. `local` is called only if the tagger is needed."""
     if settings.reader == "tagger":
         return local()
-    raise InputError(f"OMOS_READER={settings.reader} needs an LLM server; set OMOS_LLM_URL.")
+    reader = LlmReader(
+        build_llm(settings),
+        with_examples=settings.llm_examples > 0,
+        page_characters=settings.llm_page_characters,
+        reply_tokens=settings.llm_reply_tokens,
+    )
+    return reader if settings.reader == "llm" else CascadeReader(local(), reader)
