@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from omos.cli import evaluate
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     # Rich tracebacks show local variables, and those hold what people wrote.
     pretty_exceptions_enable=False,
 )
+app.add_typer(evaluate.app, name="eval")
 
 
 def main() -> None:

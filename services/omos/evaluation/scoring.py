@@ -14,6 +14,8 @@ class Comparison:
 
     answerable: bool
     answered: bool
+    # The same as selecting nothing, unless the reader was asked about the page outright.
+    judged_unanswerable: bool
     precision: float
     recall: float
     f1: float
@@ -41,6 +43,7 @@ def compare(gold: Collection[int], selected: Collection[int]) -> Comparison:
     return Comparison(
         answerable=bool(gold),
         answered=bool(selected),
+        judged_unanswerable=not selected,
         # The authors' rule: selecting nothing selects nothing wrong.
         precision=right / len(selected) if selected else 1.0,
         recall=right / len(gold) if gold else 1.0,
@@ -48,29 +51,26 @@ def compare(gold: Collection[int], selected: Collection[int]) -> Comparison:
     )
 
 
-def compare_all(examples: Sequence[Example], predictions: Predictions) -> list[Comparison]:
-    """One comparison an example; each must have a prediction."""
-    return [compare(example.answers, predictions[example.id]) for example in examples]
-
-
 def score(examples: Sequence[Example], predictions: Predictions) -> Scores:
     """Score the lines selected for each example's id."""
-    return summarise(compare_all(examples, predictions))
+    return summarise([compare(each.answers, predictions[each.id]) for each in examples])
 
 
 def summarise(comparisons: Sequence[Comparison]) -> Scores:
     answerable = [each for each in comparisons if each.answerable]
     precision = percent([each.precision for each in answerable])
     recall = percent([each.recall for each in answerable])
-    abstained_rightly = percent([not each.answerable for each in comparisons if not each.answered])
-    found_unanswerable = percent([not each.answered for each in comparisons if not each.answerable])
+    unanswerable = [each for each in comparisons if not each.answerable]
+    judged_so = [each for each in comparisons if each.judged_unanswerable]
+    judged_rightly = percent([not each.answerable for each in judged_so])
+    found_unanswerable = percent([each.judged_unanswerable for each in unanswerable])
     return Scores(
         sentence_precision=precision,
         sentence_recall=recall,
         sentence_f1=_harmonic_mean(precision, recall),
-        unanswerable_precision=abstained_rightly,
+        unanswerable_precision=judged_rightly,
         unanswerable_recall=found_unanswerable,
-        unanswerable_f1=_harmonic_mean(abstained_rightly, found_unanswerable),
+        unanswerable_f1=_harmonic_mean(judged_rightly, found_unanswerable),
         strict_f1=percent([each.f1 for each in comparisons]),
         shown_precision=percent([each.precision for each in comparisons if each.answered]),
         answered=percent([each.answered for each in answerable]),

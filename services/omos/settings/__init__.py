@@ -16,12 +16,20 @@ from pydantic_settings import (
 from omos.domain import InputError
 from omos.files import read_text
 from omos.settings.answering import AnsweringSettings
+from omos.settings.evaluation import EvaluationSettings
 from omos.settings.llm import LlmSettings
 from omos.settings.serving import ServingSettings
 from omos.settings.translation import TranslationSettings
 
 
-class Settings(BaseSettings, AnsweringSettings, LlmSettings, ServingSettings, TranslationSettings):
+class Settings(
+    BaseSettings,
+    AnsweringSettings,
+    EvaluationSettings,
+    LlmSettings,
+    ServingSettings,
+    TranslationSettings,
+):
     model_config = SettingsConfigDict(env_prefix="OMOS_", env_ignore_empty=True, frozen=True)
 
     @classmethod

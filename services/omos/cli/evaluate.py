@@ -1,0 +1,275 @@
+"""`omos eval`: scores predictions, and replays the reader, the retriever and the pipeline."""
+
+import json
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from omos.cli.evaluate_dataset import (
+    DataOption,
+    DatasetChoice,
+    GoldOption,
+    LanguageOption,
+    QuestionLanguageOption,
+    RetranslatedOption,
+    SplitOption,
+)
+from omos.cli.evaluate_outputs import (
+    FailUnderOption,
+    JsonOption,
+    MetricsOption,
+    Outputs,
+    PredictionsOption,
+    ReportOption,
+    save,
+)
+from omos.domain import Guide, InputError, Mode
+
+if TYPE_CHECKING:
+    from omos.evaluation.journal import Journal
+    from omos.evaluation.ports import Answerer
+    from omos.settings import Settings
+
+app = Typer(help="Measure how well OMoS answers.", no_args_is_help=True)
+
+_DEFAULT_THRESHOLD = 0.5
+
+
+class Unanswerability(StrEnum):
+    INFERRED = "inferred"
+    EXPLICIT = "explicit"
+
+
+class Removal(StrEnum):
+    OWN = "own"
+    ALL = "all"
+    BOTH = "both"
+    NONE = "none"
+
+
+_PagesOption = Annotated[
+    list[Path], Option("--pages", help="An Integreat pages.json or a folder. Repeatable.")
+]
+_ModeOption = Annotated[
+    Mode | None, Option("--mode", help="The operating point (default: OMOS_MODE, else cautious).")
+]
+
+
+@app.command()
+def score(
+    predictions: Annotated[Path, Option(help='A file of the form {"<id>": [line numbers]}.')],
+    gold: GoldOption = None,
+    data: DataOption = None,
+    split: SplitOption = None,
+    language: LanguageOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Score a file of predictions. Main metric: sentence.f1."""
+    from omos.evaluation import reading
+    from omos.evaluation.dataset import read_predictions
+    from omos.evaluation.result import Run
+    from omos.settings import load_settings
+
+    outputs = Outputs(as_json, report, metrics, fail_under)
+    minimums = outputs.check(reading.METRICS, reading.MAIN_METRIC, [gold, predictions])
+    dataset = DatasetChoice(gold, data, split, language).load(load_settings())
+    selected = read_predictions(predictions, dataset.examples)
+    evaluation = reading.evaluate_selections(
+        dataset.examples,
+        [reading.Selection(selected[example.id]) for example in dataset.examples],
+        question_language=dataset.question_language,
+    )
+    run = Run(command="score", dataset=dataset.name, conditions={"predictions": predictions.name})
+    outputs.publish(run, evaluation, minimums)
+
+
+@app.command()
+def reader(
+    mode: _ModeOption = None,
+    unanswerability: Annotated[
+        Unanswerability,
+        Option(help="Infer it from an empty selection, or take the reader's verdict on the page."),
+    ] = Unanswerability.INFERRED,
+    threshold: Annotated[
+        float, Option(min=0, max=1, help="The tagger's confidence that makes an explicit yes.")
+    ] = _DEFAULT_THRESHOLD,
+    gold: GoldOption = None,
+    data: DataOption = None,
+    split: SplitOption = None,
+    language: LanguageOption = None,
+    question_language: QuestionLanguageOption = None,
+    retranslated: RetranslatedOption = None,
+    predictions: PredictionsOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Run the reader on each question with its own page. Main metric: sentence.f1."""
+    from omos.evaluation import reading
+    from omos.evaluation.result import Run
+    from omos.settings import load_settings
+
+    explicit = unanswerability is Unanswerability.EXPLICIT
+    if threshold != _DEFAULT_THRESHOLD and not explicit:
+        raise InputError("--threshold has no effect alone; add --unanswerability explicit.")
+    outputs = Outputs(as_json, report, metrics, fail_under, predictions)
+    minimums = outputs.check(reading.METRICS, reading.MAIN_METRIC, [gold])
+    settings = load_settings(mode=mode)
+    choice = DatasetChoice(gold, data, split, language, retranslated, question_language)
+    dataset = choice.load(settings)
+
+    from omos.wiring.answering import build_reader
+
+    model = build_reader(settings)
+    selections = reading.replay_reader(
+        dataset.examples,
+        model,
+        settings.mode,
+        _journal(settings, model.version),
+        explicit_threshold=threshold if explicit else None,
+    )
+    if predictions:
+        pairs = zip(dataset.examples, selections, strict=True)
+        save(predictions, json.dumps({example.id: each.lines for example, each in pairs}) + "\n")
+    evaluation = reading.evaluate_selections(
+        dataset.examples, selections, question_language=dataset.question_language
+    )
+    conditions = {
+        "model": model.version,
+        "mode": settings.mode,
+        "unanswerability": f"explicit, threshold {threshold:g}" if explicit else unanswerability,
+    }
+    run = Run(command="reader", dataset=dataset.name, conditions=conditions)
+    outputs.publish(run, evaluation, minimums)
+
+
+@app.command()
+def retriever(
+    pages: _PagesOption,
+    seed: Annotated[int, Option(help="Chooses the typos.")] = 0,
+    gold: GoldOption = None,
+    data: DataOption = None,
+    split: SplitOption = None,
+    language: LanguageOption = None,
+    retranslated: RetranslatedOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Search the German pages for each question, untranslated. Main metric: top_3."""
+    from omos.evaluation import retrieval
+    from omos.evaluation.gold_pages import guide_questions
+    from omos.evaluation.result import Run
+    from omos.guide.loading import load_guides
+    from omos.settings import load_settings
+
+    outputs = Outputs(as_json, report, metrics, fail_under)
+    minimums = outputs.check(retrieval.METRICS, retrieval.MAIN_METRIC, [gold, *pages])
+    settings = load_settings()
+    dataset = DatasetChoice(gold, data, split, language, retranslated).load(settings)
+    guides = load_guides(pages)
+    questions = guide_questions(dataset.examples, guides, pages)
+
+    from omos.wiring.answering import build_retriever
+
+    searcher = build_retriever(settings, guides)
+    journal = _journal(settings, guides)
+    evaluation = retrieval.evaluate_retriever(questions, searcher, journal, seed=seed)
+    conditions = {"regions": ", ".join(guides), "seed": str(seed)}
+    run = Run(command="retriever", dataset=dataset.name, conditions=conditions)
+    outputs.publish(run, evaluation, minimums)
+
+
+@app.command()
+def pipeline(
+    pages: _PagesOption,
+    mode: _ModeOption = None,
+    remove: Annotated[
+        Removal,
+        Option(help="Ask again without each question's own gold page, or without all of them."),
+    ] = Removal.BOTH,
+    gold: GoldOption = None,
+    data: DataOption = None,
+    split: SplitOption = None,
+    language: LanguageOption = None,
+    retranslated: RetranslatedOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Ask each answerable question of its region's whole guide. Main metric: right."""
+    from omos.evaluation.gold_pages import guide_questions
+    from omos.evaluation.pipeline import MAIN_METRIC, evaluate_pipeline, pipeline_metrics
+    from omos.evaluation.result import Run
+    from omos.guide.loading import load_guides
+    from omos.settings import load_settings
+
+    removals = [name for name in ("own", "all") if remove in (name, Removal.BOTH)]
+    outputs = Outputs(as_json, report, metrics, fail_under)
+    minimums = outputs.check(pipeline_metrics(removals), MAIN_METRIC, [gold, *pages])
+    settings = load_settings(mode=mode)
+    dataset = DatasetChoice(gold, data, split, language, retranslated).load(settings)
+    guides = load_guides(pages)
+    questions = guide_questions(dataset.examples, guides, pages)
+    answerer, conditions = _answerer(settings, guides)
+    journal = _journal(settings, conditions, guides)
+    evaluation = evaluate_pipeline(questions, answerer, guides, journal, removals)
+    run = Run(command="pipeline", dataset=dataset.name, conditions=conditions)
+    outputs.publish(run, evaluation, minimums)
+
+
+@app.command()
+def messages(
+    file: Annotated[Path, Argument(help='One {"text", "expect"} object a line.')],
+    pages: _PagesOption,
+    mode: _ModeOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Check each message's outcome against the expected one. Main metric: right."""
+    from omos.evaluation import messages as cases
+    from omos.evaluation.result import Run
+    from omos.guide.loading import load_guides
+    from omos.settings import load_settings
+
+    labelled = cases.read_messages(file)
+    outputs = Outputs(as_json, report, metrics, fail_under)
+    minimums = outputs.check(cases.message_metrics(labelled), cases.MAIN_METRIC, [file, *pages])
+    settings = load_settings(mode=mode)
+    guides = load_guides(pages)
+    guide, *others = guides.values()
+    if others:
+        raise InputError(f"The pages are of {' and '.join(guides)}; give those of one region.")
+    answerer, conditions = _answerer(settings, guides)
+    journal = _journal(settings, conditions, guides)
+    evaluation = cases.evaluate_messages(labelled, answerer, guide, journal)
+    run = Run(command="messages", dataset=file.name, conditions=conditions)
+    outputs.publish(run, evaluation, minimums)
+
+
+def _answerer(
+    settings: "Settings", guides: Mapping[str, Guide]
+) -> "tuple[Answerer, dict[str, str]]":
+    """The chat's own pipeline, and the conditions to quote its figures with."""
+    from omos.wiring.answering import build_pipeline
+    from omos.wiring.translation import build_translator
+
+    stages = build_pipeline(settings, guides, build_translator(settings))
+    return stages, {"regions": ", ".join(guides), "model": stages.version, "mode": settings.mode}
+
+
+def _journal(settings: "Settings", *conditions: object) -> "Journal":
+    from omos.evaluation.journal import Journal
+
+    return Journal(settings.cache_dir / "evaluation", (settings, *conditions))

@@ -1,0 +1,98 @@
+"""The options with which `omos eval` prints, saves and judges its results."""
+
+import json
+import os
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from omos.domain import InputError, OmosError
+
+if TYPE_CHECKING:
+    from omos.evaluation.result import Evaluation, Run
+
+_PANEL = "Results"
+JsonOption = Annotated[
+    bool, Option("--json", help="Print JSON instead of tables.", rich_help_panel=_PANEL)
+]
+ReportOption = Annotated[
+    Path | None,
+    Option("--report", help="Write a self-contained HTML report.", rich_help_panel=_PANEL),
+]
+MetricsOption = Annotated[
+    Path | None,
+    Option("--save-metrics", help="Write the scores for Prometheus.", rich_help_panel=_PANEL),
+]
+PredictionsOption = Annotated[
+    Path | None,
+    Option("--save-predictions", help="Write the selected lines.", rich_help_panel=_PANEL),
+]
+FailUnderOption = Annotated[
+    list[str] | None,
+    Option(
+        "--fail-under",
+        metavar="METRIC=VALUE",
+        help="Exit with 1 under this percentage; a bare value is for the main metric. Repeatable.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    as_json: bool
+    report: Path | None
+    metrics: Path | None
+    fail_under: list[str] | None
+    predictions: Path | None = None
+
+    def check(
+        self, metrics: Collection[str], main_metric: str, inputs: Iterable[Path | None]
+    ) -> Mapping[str, float]:
+        """Refuse now what would fail after the long run, and return the gate's minimums."""
+        from omos.evaluation.gate import read_minimums
+
+        taken = {os.path.realpath(path) for path in inputs if path}
+        for path in filter(None, (self.report, self.metrics, self.predictions)):
+            if os.path.realpath(path) in taken:
+                raise InputError(f"{path} is named twice and would be overwritten; choose another.")
+            taken.add(os.path.realpath(path))
+            _check_writable(path)
+        return read_minimums(self.fail_under or (), metrics, main_metric)
+
+    def publish(self, run: "Run", evaluation: "Evaluation", minimums: Mapping[str, float]) -> None:
+        """The gate comes last: a failed release needs its report most."""
+        from omos.evaluation import export, gate, report, terminal
+
+        if self.as_json:
+            print(json.dumps(export.as_json(run, evaluation), indent=2))
+        else:
+            terminal.print_tables(run, evaluation)
+        if self.report:
+            save(self.report, report.as_html(run, evaluation))
+        if self.metrics:
+            save(self.metrics, export.as_prometheus(run, evaluation))
+        gate.enforce(minimums, evaluation.figures)
+
+
+def save(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise OmosError(f"Cannot write {path} ({error.strerror}); choose another file.") from error
+    print(f"Wrote {path}.", file=sys.stderr)
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        existed = path.exists()
+        path.open("a").close()
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}); choose another file.") from error

@@ -1,0 +1,59 @@
+"""An evaluation for other programs: JSON, and Prometheus's text format."""
+
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
+
+from omos.evaluation.result import Breakdown, Evaluation, Run
+
+# Far below the noise, yet fine enough that rounding again to one decimal is safe.
+_DECIMALS = 4
+
+
+def as_json(run: Run, evaluation: Evaluation) -> dict[str, Any]:
+    """The figures are plain numbers at the top; what describes them follows."""
+    figures: dict[str, Any] = {}
+    for figure in evaluation.figures:
+        family, _, name = figure.name.rpartition(".")
+        (figures.setdefault(family, {}) if family else figures)[name] = _rounded(figure.value)
+    return figures | {
+        "count": evaluation.count,
+        "intervals": {f.name: [_rounded(f.low), _rounded(f.high)] for f in evaluation.figures},
+        **{breakdown.name: _groups(breakdown) for breakdown in evaluation.breakdowns},
+        "run": {"command": run.command, "dataset": run.dataset, **run.conditions},
+    }
+
+
+def as_prometheus(run: Run, evaluation: Evaluation) -> str:
+    registry = CollectorRegistry()
+    labels = ["evaluation", "dataset"]
+    scores = Gauge(
+        "omos_evaluation_score_percent",
+        "The scores of the last evaluation.",
+        [*labels, "metric"],
+        registry=registry,
+    )
+    finished = Gauge(
+        "omos_evaluation_timestamp_seconds",
+        "When the last evaluation finished.",
+        labels,
+        registry=registry,
+    )
+    for figure in evaluation.figures:
+        scores.labels(run.command, run.dataset, figure.name).set(round(figure.value, _DECIMALS))
+    finished.labels(run.command, run.dataset).set_to_current_time()
+    return generate_latest(registry).decode()
+
+
+def _groups(breakdown: Breakdown) -> dict[str, dict[str, float | None]]:
+    return {
+        group.name: {
+            "count": group.count,
+            **dict(zip(breakdown.columns, map(_rounded, group.values), strict=True)),
+        }
+        for group in breakdown.groups
+    }
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, _DECIMALS)

@@ -1,0 +1,49 @@
+"""Asks the whole pipeline, and keeps what an evaluation needs of its reply."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from omos.domain import Guide, OmosError, Outcome, Question, Reason
+from omos.evaluation.gold_pages import german_path
+from omos.evaluation.ports import Answerer
+from omos.evaluation.result import MarkedLine, ShownPage
+
+
+class StageFailedError(OmosError):
+    code = "stage_failed"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observation:
+    outcome: Outcome
+    # The German path of the first page quoted, which is the answer that people read first.
+    source: str | None = None
+    quotes: tuple[str, ...] = ()
+
+    def shown(self) -> tuple[ShownPage, ...]:
+        lines = tuple(MarkedLine(text=text, selected=True) for text in self.quotes)
+        return (ShownPage(caption=f"Quoted from {self.source}", lines=lines),) if lines else ()
+
+
+def observe(
+    answerer: Answerer,
+    guides: Mapping[str, Guide],
+    question: Question,
+    without: Collection[str] = (),
+) -> Observation:
+    """Stop at a failed stage: counted as an abstention, an outage would look like caution."""
+    reply = answerer.answer(question, without=without)
+    if reply.reason is Reason.STAGE_FAILED:
+        raise StageFailedError(
+            "A stage of the pipeline failed; check the reader and its server, "
+            "then run the same command again to resume."
+        )
+    if not reply.quotes:
+        return Observation(outcome=reply.outcome)
+    path = reply.quotes[0].path
+    page = guides[question.region].pages.get(path)
+    return Observation(
+        outcome=reply.outcome,
+        source=german_path(page) if page else path,
+        quotes=tuple(quote.original for quote in reply.quotes),
+    )

@@ -1,0 +1,11 @@
+"""Settings of `omos eval`."""
+
+from pydantic import BaseModel, HttpUrl
+
+_PUBLISHER = "https://raw.githubusercontent.com/digitalfabrik/integreat-qa-dataset"
+_PINNED_COMMIT = "6377c1b543048acb93945562f308095451f579c4"
+
+
+class EvaluationSettings(BaseModel):
+    # The folder above `dataset/`.
+    dataset_url: HttpUrl = HttpUrl(f"{_PUBLISHER}/{_PINNED_COMMIT}/")
