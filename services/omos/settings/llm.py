@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, SecretStr
+from pydantic import BaseModel, BeforeValidator, Field, HttpUrl
+
+from omos.settings.keys import ServiceKey
 
 
 def _as_number(value: object) -> object:
@@ -14,7 +16,7 @@ class LlmSettings(BaseModel):
     llm_url: HttpUrl | None = None
     llm_api: Literal["openai", "tgi"] = "openai"
     llm_model: str | None = None
-    llm_key: SecretStr | None = None
+    llm_key: ServiceKey | None = None
     llm_timeout_seconds: float = Field(default=30, gt=0, le=3600)
     llm_examples: Annotated[Literal[0, 5], BeforeValidator(_as_number)] = 5
     llm_page_characters: int = Field(default=6000, ge=500)

@@ -1,7 +1,31 @@
 """Settings of the translator."""
 
-from pydantic import BaseModel
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field, HttpUrl
+from pydantic_settings import NoDecode
+
+from omos.settings.keys import ServiceKey
+
+BackendName = Literal["deepl", "libretranslate", "llm", "local"]
+
+
+def _listed(value: object) -> object:
+    if isinstance(value, str):
+        value = [name.strip("[]\"'") for name in value.lower().replace(",", " ").split()]
+    return [] if value == ["none"] else value
+
+
+BackendNames = Annotated[tuple[BackendName, ...], BeforeValidator(_listed)]
 
 
 class TranslationSettings(BaseModel):
-    pass
+    # None stands for the remote back ends that are configured, then the local model.
+    translators: Annotated[BackendNames | None, NoDecode] = None
+    translators_by_language: dict[str, BackendNames] = Field(default_factory=dict)
+    translation_model: str = "facebook/m2m100_418M"
+    translation_timeout_seconds: float = Field(default=10, gt=0, le=3600)
+    deepl_key: ServiceKey | None = None
+    deepl_url: HttpUrl | None = None
+    libretranslate_url: HttpUrl | None = None
+    libretranslate_key: ServiceKey | None = None

@@ -1,11 +1,129 @@
-"""The ordered chain of back ends."""
+"""Hands each line to one back end after another, until one translates it well."""
 
-from collections.abc import Sequence
+import logging
+import re
+from collections.abc import Mapping, Sequence
+
+from omos import languages
+from omos.metrics import translation as metrics
+from omos.remote import Fault, RemoteError
+from omos.translator.backend import Backend
+from omos.translator.cache import GuideCache
+from omos.translator.checks import find_flaw
+from omos.translator.scripts import serbian_in_latin
+from omos.translator.shielding import PLACEHOLDER, Shielded, shield
+
+_log = logging.getLogger(__name__)
+
+# About five megabytes.
+_CACHED_LINES = 10_000
+# A back end gets the time-out once more for so many characters, but three times at most.
+_CHARACTERS_PER_TIMEOUT = 1000
+_MOST_TIMEOUTS = 3
+# Indentation and a list's marker, then the words. "1." is no marker: it may be a date.
+_LINE = re.compile(r"^([^\S\n]*(?:(?:[-*•–>]|\d{1,2}\))[^\S\n]+)?)(\S(?:.*\S)?)", re.MULTILINE)
+_PROBE = "The office is open today."
 
 
 class TranslatorChain:
+    """The product's Translator. `orders` names other back ends for single base languages."""
+
+    def __init__(
+        self,
+        backends: Sequence[Backend],
+        *,
+        timeout_seconds: float,
+        orders: Mapping[str, Sequence[Backend]] | None = None,
+        cached_lines: int = _CACHED_LINES,
+    ) -> None:
+        self._default_order = backends
+        self._orders = orders or {}
+        self._timeout_seconds = timeout_seconds
+        self._cache = GuideCache(cached_lines)
+        chains = (backends, *self._orders.values())
+        self._backends = {backend.name: backend for chain in chains for backend in chain}
+
     def translate_message(self, text: str, source: str, target: str) -> str | None:
-        return text if source == target else None
+        """The whole message with its line breaks, or None; never a part of it."""
+        lines = [line[2] for line in _LINE.finditer(text)]
+        translations = self._translate(lines, source, target)
+        is_complete = translations.keys() == set(lines)
+        metrics.TEXTS.labels("message", "translated" if is_complete else "untranslated").inc()
+        if not is_complete:
+            return None
+        return _LINE.sub(lambda line: line[1] + translations[line[2]], text)
 
     def translate_guide(self, lines: Sequence[str], source: str, target: str) -> list[str | None]:
-        return [self.translate_message(line, source, target) for line in lines]
+        pair = languages.slug(source), languages.slug(target)
+        cached = {line: text for line in lines if (text := self._cache.get((line, *pair)))}
+        fresh = self._translate([line for line in lines if line not in cached], source, target)
+        for line, translation in fresh.items():
+            self._cache.put((line, *pair), translation)
+        for line in lines:
+            result = "translated" if line in fresh else "untranslated"
+            metrics.TEXTS.labels("guide", "cached" if line in cached else result).inc()
+        return [cached.get(line, fresh.get(line)) for line in lines]
+
+    def obstacles(self) -> dict[str, str | None]:
+        """For each back end, why it cannot serve, or None. Asks nobody and does not wait."""
+        return {name: backend.obstacle() for name, backend in self._backends.items()}
+
+    def probe(self) -> dict[str, str | None]:
+        """The obstacles after each back end was given one fixed sentence to translate."""
+        for backend in self._backends.values():
+            self._ask(backend, [_PROBE], "en", languages.GERMAN)
+        return self.obstacles()
+
+    def notice(self) -> str | None:
+        """What to tell the operator while no back end can serve."""
+        obstacles = self.obstacles().values()
+        if None in obstacles:
+            return None
+        causes = " ".join(filter(None, obstacles)) or "It is switched off in OMOS_TRANSLATORS."
+        return f"No machine translation, so answers are quoted in the guide's languages. {causes}"
+
+    def _translate(self, lines: Sequence[str], source: str, target: str) -> dict[str, str]:
+        """Translations by line; those that no back end managed are left out."""
+        source, target = languages.slug(source), languages.slug(target)
+        if languages.base(source) == languages.base(target):
+            return {line: line for line in lines}
+        shielded = {line: shield(line, source, target) for line in lines}
+        done = {line: line for line in shielded if not shielded[line].has_words}
+        for backend in self._order(source, target):
+            pending = [line for line in shielded if line not in done]
+            if not pending:
+                break
+            replies = self._ask(backend, [shielded[line].text for line in pending], source, target)
+            for line, reply in zip(pending, replies, strict=False):
+                if translation := _accepted(backend, shielded[line], reply, target):
+                    done[line] = translation
+        return done
+
+    def _order(self, source: str, target: str) -> Sequence[Backend]:
+        named = (self._orders.get(languages.base(code)) for code in (target, source))
+        return next((order for order in named if order is not None), self._default_order)
+
+    def _ask(self, backend: Backend, texts: list[str], source: str, target: str) -> list[str]:
+        """One reply a text, or none at all."""
+        timeouts = min(1 + sum(map(len, texts)) / _CHARACTERS_PER_TIMEOUT, _MOST_TIMEOUTS)
+        try:
+            if backend.supports(source, target):
+                return backend.translate(texts, source, target, timeouts * self._timeout_seconds)
+        except RemoteError:
+            pass  # Counted and logged where the back end is rested.
+        except Exception as error:
+            # A library's surprise must not cost the answer, and its message may quote the text.
+            _log.error("The translator %s failed with %s.", backend.name, type(error).__name__)
+            metrics.ERRORS.labels(backend.name, Fault.BROKEN).inc()
+        return []
+
+
+def _accepted(backend: Backend, shielded: Shielded, reply: object, target: str) -> str | None:
+    # A server's JSON can hold anything, such as NULs and lone surrogates that no database takes.
+    text = re.sub(r"[\s\0\ud800-\udfff]+", " ", reply) if isinstance(reply, str) else ""
+    if flaw := find_flaw(shielded, text, target):
+        metrics.ERRORS.labels(backend.name, flaw).inc()
+        return None
+    if target == "sr-latn":
+        text = serbian_in_latin(PLACEHOLDER.sub(r"X\1", text))
+    return shielded.restore(text)

@@ -1,24 +1,193 @@
-"""Which language a message is written in, and which one its reply should have."""
+"""Which language a message is written in, and which one its reply should have.
 
-import py3langid
+Statistics alone take "Hallo" for English and Russian in Latin letters for Polish. So they only
+propose a language, and overruling the interface takes words that speak for the proposal.
+"""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 from omos import languages
+from omos.languages import GERMAN
+from omos.translator.language_signs import LANGUAGES_WITH_SIGNS, WORDS_OUTSIDE_SENTENCES, signs_of
 from omos.translator.office_terms import without_office_terms
+from omos.translator.scripts import LANGUAGES_BY_SCRIPT, LATIN, script_of_language, words_by_script
 
-_SENTENCE_WORDS = 4
+_SENTENCE_WORDS = 3
+# How much one telling word, and being German or English, add to a language's log score.
+_SIGN_WEIGHT = 1.0
+_HEAD_START = {GERMAN: 1.5, "en": 1.0}
+# Leads in log score with which the statistics count as one more telling word.
+_CLEAR_LEAD = 4.0
+_SLIGHT_LEAD = 2.0
+# The least share of telling words that sets a language apart from a transliteration.
+_SHARE_OF_SIGNS = 0.25
+
+# A message cannot show which of these it is, and their speakers read one another.
+_SAME_IN_LATIN = {"bs": "hr", "sr": "hr"}
+_STATISTICS_LABELS = {"kmr": "ku", "ckb": "sdh", "ti": "am"}
+_NO_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|(?<!\S)\S*@\S+|(?<!\w)[a-z]*\d[a-z\d]*")
+# Everyday German that newcomers use in any language.
+_BORROWED = re.compile(
+    r"\b(?:termin|antrag|formular|wohnung|miete|vertrag|schule|arzt|hausarzt|arbeit|praktikum"
+    r"|kindergarten|asyl|aufenthalt|anerkennung|kündigung|zeugnis|steuer|rente|polizei|bahnhof"
+    r"|krankenhaus|apotheke|konto|amt|[a-zäöü]+(?:straße|strasse))\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Writing:
+    """The words that the writer chose, in the script that they chose."""
+
+    script: str
+    words: list[str]
 
 
 def reply_language(text: str, ui_language: str | None) -> str:
     """The interface language, unless the text is a clear sentence in another one."""
-    if ui_language and len(without_office_terms(text).split()) < _SENTENCE_WORDS:
-        return languages.slug(ui_language)
-    return message_language(text, ui_language)
+    if not ui_language:
+        return message_language(text, None)
+    writing = _own_writing(text, ui_language)
+    return _slug(_clear_language(writing, ui_language), writing, ui_language)
 
 
 def message_language(text: str, ui_language: str | None) -> str:
     """The language of the text itself, as the source for translating it."""
-    words = without_office_terms(text)
-    found = py3langid.classify(words)[0] if any(map(str.isalpha, words)) else languages.GERMAN
-    if ui_language and languages.base(found) == languages.base(ui_language):
+    writing = _own_writing(text, ui_language)
+    if not writing.words:
+        found: str | None = GERMAN if _letters_remain(text) or not ui_language else None
+    elif not ui_language:
+        found = _likeliest(writing, GERMAN if writing.script == LATIN else None)
+    else:
+        found = _clear_language(writing, ui_language) or _short_text_language(writing, ui_language)
+    return _slug(found, writing, ui_language)
+
+
+def warm_up() -> None:
+    """Load the statistics, which would otherwise cost the first message a second."""
+    _identifier()
+
+
+def _plain(text: str) -> str:
+    lower = unicodedata.normalize("NFKC", text).replace("İ", "i").lower()
+    return _NO_LANGUAGE.sub(" ", lower)
+
+
+def _letters_remain(text: str) -> bool:
+    return LATIN in words_by_script(_plain(text))
+
+
+def _own_writing(text: str, ui_language: str | None) -> _Writing:
+    found = words_by_script(_BORROWED.sub(" ", without_office_terms(_plain(text))))
+    latin = found.pop(LATIN, [])
+    known = [script for script in found if script in LANGUAGES_BY_SCRIPT]
+    if known:
+        script = max(known, key=lambda name: len(found[name]))
+        # Latin words amid another script are mostly quoted from a letter or a sign.
+        is_interface_script = ui_language and script == script_of_language(ui_language)
+        if is_interface_script or 2 * len(found[script]) >= len(latin):
+            return _Writing(script, found[script])
+    return _Writing(LATIN, latin)
+
+
+def _clear_language(writing: _Writing, ui_language: str) -> str | None:
+    """The language of a clear sentence that is not in the interface language."""
+    if len(writing.words) < _SENTENCE_WORDS:
+        return None
+    own = _comparable(ui_language, writing)
+    if writing.script != LATIN and own not in _candidates(writing.script):
+        return _likeliest(writing, None)
+    scores = _scores(writing)
+    best = max(scores, key=scores.__getitem__)
+    theirs = signs_of(best, writing.words)
+    if best in _HEAD_START and theirs <= WORDS_OUTSIDE_SENTENCES:
+        return None
+    if own not in scores:
+        return best if _is_no_transliteration(writing, best, scores) else None
+    ours = signs_of(own, writing.words)
+    lead = scores[best] - scores[own]
+    # A word or letter that a neighbour lacks says more than one among the many Latin languages.
+    is_far_ahead = (
+        lead >= _CLEAR_LEAD and len(writing.words) > _SENTENCE_WORDS
+        if writing.script == LATIN
+        else lead >= _SLIGHT_LEAD
+    )
+    evidence = len(theirs - ours) + is_far_ahead
+    return best if evidence >= 2 and evidence > 2 * len(ours - theirs) else None
+
+
+def _is_no_transliteration(writing: _Writing, best: str, scores: dict[str, float]) -> bool:
+    """Russian or Arabic in Latin letters resembles any language by chance, in a word or two."""
+    signs = signs_of(best, writing.words)
+    lead = scores[best] - max(score for language, score in scores.items() if language != best)
+    if len(signs) < _SHARE_OF_SIGNS * len(set(writing.words)):
+        return False
+    if best in _HEAD_START or not all(map(str.isascii, signs)):
+        return len(signs) + (lead >= _SLIGHT_LEAD) >= 2 and lead >= _SLIGHT_LEAD / 2
+    return len(signs) + (lead >= _CLEAR_LEAD) >= 3 and lead >= _SLIGHT_LEAD
+
+
+def _short_text_language(writing: _Writing, ui_language: str) -> str | None:
+    own = _comparable(ui_language, writing)
+    if own in _candidates(writing.script):
+        likeliest = _likeliest(writing, own)
+    elif writing.script == LATIN:
+        likeliest = _likeliest(writing, GERMAN)
+    else:
+        return _likeliest(writing, None)
+    return likeliest if likeliest in _HEAD_START else None
+
+
+def _likeliest(writing: _Writing, presumed: str | None) -> str:
+    """The best guess; `presumed` stands unless another language is well ahead."""
+    scores = _scores(writing)
+    best = max(scores, key=scores.__getitem__)
+    if presumed is None:
+        return best
+    has_more_signs = len(signs_of(best, writing.words)) > len(signs_of(presumed, writing.words))
+    return best if has_more_signs or scores[best] - scores[presumed] >= _SLIGHT_LEAD else presumed
+
+
+def _scores(writing: _Writing) -> dict[str, float]:
+    candidates = _candidates(writing.script)
+    if len(candidates) == 1:
+        return {candidates[0]: 0.0}
+    text = f" {' '.join(writing.words)} "
+    statistics = dict(_identifier().rank(text))
+    # The identifier's own way to make scores comparable between lengths.
+    temperature = math.sqrt(len(text.encode()))
+    top = max(statistics.values())
+    return {
+        language: (statistics[_STATISTICS_LABELS.get(language, language)] - top) / temperature
+        + _SIGN_WEIGHT * len(signs_of(language, writing.words))
+        + _HEAD_START.get(language, 0.0)
+        for language in candidates
+    }
+
+
+def _candidates(script: str) -> tuple[str, ...]:
+    if script != LATIN:
+        return LANGUAGES_BY_SCRIPT[script]
+    return tuple(code for code in LANGUAGES_WITH_SIGNS if script_of_language(code) == LATIN)
+
+
+def _comparable(code: str, writing: _Writing) -> str:
+    base = languages.base(code)
+    return _SAME_IN_LATIN.get(base, base) if writing.script == LATIN else base
+
+
+def _slug(found: str | None, writing: _Writing, ui_language: str | None) -> str:
+    if ui_language and found in (None, _comparable(ui_language, writing)):
         return languages.slug(ui_language)
-    return languages.slug(found)
+    return languages.slug(found or GERMAN)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

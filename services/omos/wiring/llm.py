@@ -15,7 +15,7 @@ def build_llm(settings: Settings) -> Llm:
     server = LlmServer(
         url=str(settings.llm_url),
         model=settings.llm_model,
-        key=settings.llm_key.get_secret_value().strip() if settings.llm_key else None,
+        key=settings.llm_key.get_secret_value() if settings.llm_key else None,
         timeout_seconds=settings.llm_timeout_seconds,
     )
     return TgiLlm(server) if settings.llm_api == "tgi" else OpenAiStyleLlm(server)

@@ -1,8 +1,106 @@
 """Builds the translator."""
 
+import logging
+import threading
+from pathlib import Path
+
+from omos import languages
+from omos.domain import InputError
+from omos.metrics import translation as metrics
 from omos.settings import Settings
+from omos.settings.translation import BackendName
+from omos.translator.backend import Backend
 from omos.translator.chain import TranslatorChain
+from omos.translator.libretranslate_backend import LibreTranslateBackend
+from omos.translator.llm_backend import LlmBackend
+from omos.translator.local_backend import LocalBackend
+from omos.translator.model_files import fetch_translation_model
+from omos.translator.resting import RestingBackend
+from omos.wiring.llm import build_llm
 
 
-def build_translator(settings: Settings) -> TranslatorChain:
-    return TranslatorChain()
+def build_translator(settings: Settings, *, one_shot: bool = False) -> TranslatorChain:
+    """Returns at once, while the local model downloads and loads in the background.
+
+    For repeatable results, `one_shot` downloads nothing, and the first text that needs a model
+    which is on disk waits for it.
+    """
+    backends = {name: _backend(name, settings) for name in _names_in_use(settings)}
+    if not one_shot and isinstance(local := backends.get("local"), LocalBackend):
+        local.start()
+    rested = {name: RestingBackend(backend) for name, backend in backends.items()}
+    translator = TranslatorChain(
+        [rested[name] for name in _default_order(settings)],
+        timeout_seconds=settings.translation_timeout_seconds,
+        orders={
+            languages.base(language): [rested[name] for name in names]
+            for language, names in settings.translators_by_language.items()
+        },
+    )
+    metrics.AVAILABLE.set_function(lambda: translator.notice() is None)
+    for backend in rested.values():
+        _export_availability(backend)
+    return translator
+
+
+def announce_translator(translator: TranslatorChain) -> None:
+    """For a server's start: try the back ends in the background, and warn if none can serve."""
+
+    def announce() -> None:
+        translator.probe()
+        if notice := translator.notice():
+            logging.getLogger(__name__).warning(notice)
+
+    threading.Thread(target=announce, name="translator-probe", daemon=True).start()
+
+
+def pull_translation_model(settings: Settings) -> Path | None:
+    """Download the local model and return its folder; None if the settings do not use it."""
+    if "local" not in _names_in_use(settings):
+        return None
+    return fetch_translation_model(_model_name(settings))
+
+
+def _default_order(settings: Settings) -> list[BackendName]:
+    if settings.translators is not None:
+        return list(dict.fromkeys(settings.translators))
+    configured: dict[BackendName, object] = {
+        "deepl": settings.deepl_key,
+        "libretranslate": settings.libretranslate_url,
+        "llm": settings.llm_url,
+        "local": settings.translation_model,
+    }
+    return [name for name, setting in configured.items() if setting]
+
+
+def _names_in_use(settings: Settings) -> list[BackendName]:
+    chains = (_default_order(settings), *settings.translators_by_language.values())
+    return list(dict.fromkeys(name for chain in chains for name in chain))
+
+
+def _model_name(settings: Settings) -> str:
+    name = settings.translation_model
+    return str(Path(name).expanduser()) if name.startswith("~") else name
+
+
+def _backend(name: BackendName, settings: Settings) -> Backend:
+    if name == "local":
+        return LocalBackend(_model_name(settings))
+    if name == "llm":
+        return LlmBackend(build_llm(settings), settings.llm_reply_tokens)
+    if name == "libretranslate":
+        if settings.libretranslate_url is None:
+            raise InputError("The translator libretranslate needs OMOS_LIBRETRANSLATE_URL; set it.")
+        key = settings.libretranslate_key
+        secret = key.get_secret_value() if key else None
+        return LibreTranslateBackend(str(settings.libretranslate_url), secret)
+    if settings.deepl_key is None:
+        raise InputError("The translator deepl needs OMOS_DEEPL_KEY; set it.")
+    from omos.translator.deepl_backend import DeeplBackend
+
+    url = str(settings.deepl_url) if settings.deepl_url else None
+    return DeeplBackend(settings.deepl_key.get_secret_value(), url)
+
+
+def _export_availability(backend: Backend) -> None:
+    metrics.BACKEND_AVAILABLE.labels(backend.name).set_function(lambda: backend.obstacle() is None)

@@ -1,0 +1,75 @@
+"""Recognises translations that must not be shown."""
+
+import re
+from enum import StrEnum
+
+from omos import languages
+from omos.translator.detection import message_language
+from omos.translator.scripts import LATIN, script_of_language, words_by_script
+from omos.translator.shielding import PLACEHOLDER, Shielded
+
+# Numbers up to twelve are often written out in words.
+_LARGEST_SPELT_NUMBER = 12
+_LENGTH_FACTOR = 3
+# Short texts vary a lot in length, so this many characters never count.
+_LENGTH_SLACK = 30
+_REPETITION = re.compile(r"(\S.{9,150}?)(?:\W{0,3}\1){2}|([^\W\d].{0,9}?)(?:\W{0,3}\2){4}", re.I)
+
+
+class Flaw(StrEnum):
+    EMPTY = "empty"
+    LOST_ITEM = "lost_item"
+    CHANGED_NUMBER = "changed_number"
+    LOOP = "loop"
+    LENGTH = "length"
+    UNTRANSLATED = "untranslated"
+
+
+def find_flaw(shielded: Shielded, translation: str, target: str) -> Flaw | None:
+    before, after = (PLACEHOLDER.sub(" ", text) for text in (shielded.text, translation))
+    if not any(map(str.isalpha, after)):
+        return Flaw.EMPTY
+    if not shielded.is_intact(translation):
+        return Flaw.LOST_ITEM
+    if _changes_a_number(before, after):
+        return Flaw.CHANGED_NUMBER
+    shorter, longer = sorted((_length(before), _length(after)))
+    if longer > _LENGTH_FACTOR * shorter + _LENGTH_SLACK:
+        return Flaw.LENGTH
+    if _loops(translation) and not _loops(shielded.text):
+        return Flaw.LOOP
+    return Flaw.UNTRANSLATED if _is_untranslated(before, after, target) else None
+
+
+def _loops(text: str) -> bool:
+    return _REPETITION.search(text) is not None
+
+
+def _changes_a_number(before: str, after: str) -> bool:
+    old, new = ({int(n) for n in re.findall(r"\d{1,20}", text)} for text in (before, after))
+    lost, invented = old - new, new - old
+    return (
+        bool(lost and invented)
+        or any(number > _LARGEST_SPELT_NUMBER for number in lost)
+        # Longer numbers were all shielded, so this could be an invented phone number or fee.
+        or any(number > 100 for number in invented)
+    )
+
+
+def _length(text: str) -> int:
+    """In Latin letters: a Chinese, Japanese or Korean character says as much as three."""
+    return len(text) + 2 * len(re.findall(r"[\u2e80-\ud7af]", text))
+
+
+def _is_untranslated(before: str, after: str, target: str) -> bool:
+    written = words_by_script(after)
+    # Names are capitalised, and rightly come back as they were.
+    plain_words = [word for words in written.values() for word in words if not word[0].isupper()]
+    if len(plain_words) < 2:
+        return False
+    script = script_of_language(target)
+    # Serbian has two alphabets, and of unlisted languages the script is not known.
+    if script != LATIN and script not in written and languages.base(target) != "sr":
+        return True
+    is_copy = words_by_script(before) == written
+    return is_copy and message_language(after, target) != languages.slug(target)
