@@ -4,9 +4,9 @@
 `*` is any further letters, and `~` is up to three words. The tables are:
 
 - `stated`: an emergency wherever it stands ("hits me").
-- `named`: an emergency unless the sentence is a general one ("heart attack").
-- `context`: `general` marks such a sentence ("in case of"), and `harmless` is a phrase that only
-  looks like one of the above ("food poisoning").
+- `named`: an emergency ("is unconscious") unless it is only supposed.
+- `context`: `general` makes the next few words a supposition ("in case"), and `harmless` only
+  looks like a danger ("kicked me out").
 """
 
 import re
@@ -21,6 +21,7 @@ from omos.domain import Danger
 _PHRASES_DIR = Path(__file__).parent / "phrases"
 _SYNTAX = {"(": "(?:", ")": ")", "|": "|", "*": r"\w*", " ~ ": r" (?:\w+ ){0,3}", " ": " "}
 _TOKEN = re.compile(r" ~ |[()|* ]|[^()|* ]+")
+_SUPPOSED_WORDS = 5
 # Where a message states several dangers, the one with the most specific helplines comes first.
 _PRECEDENCE = (Danger.SUICIDE, Danger.VIOLENCE, Danger.FIRE, Danger.MEDICAL)
 
@@ -29,7 +30,7 @@ def danger_in(text: str) -> Danger | None:
     """The danger that the message states in plain words, in any of the languages at once."""
     patterns = _patterns()
     folded = [patterns["context", "harmless"].sub(" _", f" {fold(s)}") for s in sentences(text)]
-    specific = [line for line in folded if not patterns["context", "general"].search(line)]
+    specific = [patterns["context", "general"].sub(" _", line) for line in folded]
     for danger in _PRECEDENCE:
         if any(map(patterns["stated", danger].search, folded)):
             return danger
@@ -45,6 +46,8 @@ def _patterns() -> dict[tuple[str, str], re.Pattern[str]]:
         for table, lists in tomllib.loads(path.read_text(encoding="utf-8")).items():
             for name, phrases in lists.items():
                 expressions[table, name] += map(_expression, phrases.strip().splitlines())
+    general = expressions["context", "general"]
+    general[:] = (rf"{marker}\b(?: \w+){{0,{_SUPPOSED_WORDS}}}" for marker in general)
     # A leading space, unlike a word boundary, lets the engine skip to the start of each word.
     return {key: re.compile(rf" (?:{'|'.join(found)})\b") for key, found in expressions.items()}
 
