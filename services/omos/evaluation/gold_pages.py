@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from omos.domain import Guide, InputError, Page
 from omos.evaluation.dataset import Example, Id
@@ -28,7 +28,9 @@ class _Version(Record):
 
 
 class _ExportedPage(_Version):
-    available_languages: Annotated[dict[str, _Version], BeforeValidator(lambda v: v or {})] = {}
+    available_languages: Annotated[dict[str, _Version], BeforeValidator(lambda v: v or {})] = Field(
+        {}
+    )
 
 
 def guide_questions(

@@ -109,7 +109,7 @@ def evaluate_messages(
 
 
 def is_on_topic(page: Page, stems: Sequence[str]) -> bool:
-    text = _folded(" ".join((page.title, *(line.text for line in page.lines))))
+    text = _folded(" ".join((page.title, page.keywords, *(line.text for line in page.lines))))
     return any(_folded(stem) in text for stem in stems)
 
 

@@ -1,11 +1,13 @@
 """An evaluation as one HTML file that needs no script, font or network."""
 
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from omos.evaluation.bootstrap import RESAMPLES
-from omos.evaluation.result import Evaluation, Run
+from omos.evaluation.result import Evaluation, MarkedLine, Run
 
 _MISTAKES_SHOWN = 50
 
@@ -19,6 +21,7 @@ def as_html(run: Run, evaluation: Evaluation) -> str:
         lstrip_blocks=True,
     )
     templates.filters["decimal"] = lambda value: "–" if value is None else f"{value:.1f}"
+    templates.filters["runs"] = _runs
     return templates.get_template("report.html").render(
         run=run,
         evaluation=evaluation,
@@ -26,3 +29,15 @@ def as_html(run: Run, evaluation: Evaluation) -> str:
         resamples=RESAMPLES,
         today=datetime.now(UTC).date(),
     )
+
+
+def _runs(lines: Sequence[MarkedLine]) -> Iterator[tuple[str, list[str]]]:
+    """Neighbouring lines with the same mark, so that long unmarked stretches can be folded."""
+    for mark, run in groupby(lines, key=_mark):
+        yield mark, [line.text for line in run]
+
+
+def _mark(line: MarkedLine) -> str:
+    if line.gold:
+        return "right" if line.selected else "missed"
+    return "wrong" if line.selected else "plain"

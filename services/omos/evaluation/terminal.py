@@ -28,7 +28,9 @@ def print_tables(run: Run, evaluation: Evaluation) -> None:
 
 
 def _breakdown_table(breakdown: Breakdown) -> Table:
-    table = _table(Column(""), _number("n"), *map(_number, breakdown.columns.values()))
+    # One word a line keeps the widest table within 80 columns.
+    headers = (label.replace(" ", "\n") for label in breakdown.columns.values())
+    table = _table(Column("", overflow="fold"), _number("n"), *map(_number, headers))
     for group in breakdown.groups:
         values = ("–" if value is None else f"{value:.1f}" for value in group.values)
         table.add_row(group.name, str(group.count), *values)
@@ -40,5 +42,4 @@ def _table(*columns: Column) -> Table:
 
 
 def _number(header: str) -> Column:
-    longest_word = max(map(len, header.split()))
-    return Column(header, justify="right", min_width=max(longest_word, len("100.0")))
+    return Column(header, justify="right", no_wrap=True)
