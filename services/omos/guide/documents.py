@@ -1,84 +1,73 @@
 """HTML, Markdown and text files as the pages of a guide."""
 
-import html
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
-
-from babel import localedata
-from lxml import etree
-from markdown_it import MarkdownIt
+from typing import Any
 
 from omos.domain import InputError, LineKind, Page
 from omos.files import read_text
-from omos.guide.content import read_content
-from omos.guide.export import content_version
-from omos.guide.markup import Element, check_size, clean, parse_html
+from omos.guide.content import Content, content_of
+from omos.guide.formats import Document, read_document
+from omos.guide.markup import clean, read_blocks
 from omos.languages import GERMAN, base, slug
 
-_HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
-_MARKDOWN_SUFFIXES = frozenset({".md", ".markdown"})
-DOCUMENT_SUFFIXES = _HTML_SUFFIXES | _MARKDOWN_SUFFIXES | {".txt"}
-
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
-_FIELD = re.compile(r"^([\w-]+):(.*)$", re.MULTILINE)
-_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{2,4})?", re.IGNORECASE)
-# Three letters are more often a topic ("job", "bus") than one of CLDR's rare languages.
-_THREE_LETTER_LANGUAGES = frozenset({"ckb", "kmr", "pes", "prs", "rom"})
-_BULLET = re.compile(r"\s*(?:[-*•–]|\d{1,2}\))\s+")
-_TITLE_CHARACTERS = 100
-# Editors wrap lines at about 72 columns, so a shorter line was ended on purpose.
-_WRAPPED_CHARACTERS = 50
-_SITE_FRAME = (
-    "//body/header[not(.//h1)] | //footer | //*[@role='navigation' or @role='contentinfo']"
+# Integreat's languages. All of ISO 639 would turn folders such as "eu" and "job" into languages.
+_LANGUAGES = frozenset(
+    re.findall(
+        r"\w+",
+        "am ar bg bs ckb cs da de el en es fa fi fr hi hr hu id it ka kmr mk nl om pl ps pt ro "
+        "rom ru sk so sq sr sw th ti tr uk ur vi zh",
+    )
 )
-
-
-@dataclass(frozen=True, slots=True)
-class _Document:
-    html: str
-    # What the file says about itself: title, language, url, updated, keywords.
-    facts: Mapping[str, str]
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{2,4}){0,2}", re.IGNORECASE)
+_LANGUAGE_NAME = re.compile(r"[a-z]{2,3}(?:[-_](?:[a-z]{2}|cyrl|latn|hans))?", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+_GERMAN_DATE = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d{4})")
+_MIN_CHARACTERS_TO_DETECT = 40
+_MIN_DETECTION_CONFIDENCE = 0.9
 
 
 def read_documents(folder: Path, files: Iterable[Path]) -> list[Page]:
-    """One page a file. Files whose places differ only in the language are translations."""
-    region = _region_name(folder)
+    """One page a file, in a region named after the folder."""
+    named = folder.resolve()
+    folder_language = named.name if _is_language(named.name) else None
+    region = _path_segment((named.parent if folder_language else named).name)
     pages: dict[str, Page] = {}
     for file in files:
-        page = _read_page(file, file.relative_to(folder), region)
-        if page.path in pages:
-            # wohnen.md and wohnen.html are two pages.
-            page = replace(page, path=f"{page.path[:-1]}-{len(pages)}/")
-        pages[page.path] = page
-    versions: dict[str, dict[str, str]] = {}
-    for page in pages.values():
+        text = read_text(file, allow_empty=True)
+        language, names = _language_and_names(file.relative_to(folder))
+        try:
+            document = read_document(text, file.suffix)
+            page = _to_page(document, region, language or folder_language, names)
+        except InputError as error:
+            raise InputError(f"{file} {error}.") from None
+        path, copies = page.path, 1
+        # rent.md and rent.html are two pages.
+        while path in pages:
+            copies += 1
+            path = f"{page.path[:-1]}-{copies}/"
+        pages[path] = replace(page, path=path)
+    return list(pages.values())
+
+
+def link_translations(pages: Sequence[Page]) -> list[Page]:
+    """Documents whose paths differ only in the language are versions of one page."""
+    versions: dict[tuple[str, str], dict[str, str]] = {}
+    for page in pages:
         versions.setdefault(_place(page), {})[page.language] = page.path
-    return [
-        replace(
-            page,
-            translations={
-                language: path
-                for language, path in versions[_place(page)].items()
-                if language != page.language
-            },
-        )
-        for page in pages.values()
-    ]
+    linked = []
+    for page in pages:
+        others = {code: path for code, path in versions[_place(page)].items() if path != page.path}
+        linked.append(replace(page, translations=others))
+    return linked
 
 
-def _place(page: Page) -> str:
-    return page.path.split("/", 3)[3]
-
-
-def _region_name(folder: Path) -> str:
-    folder = folder.resolve()
-    named = folder.parent if _is_language(folder.name) else folder
-    return _path_segment(named.name)
+def _place(page: Page) -> tuple[str, str]:
+    return page.region, page.path.split("/", 3)[3]
 
 
 def _path_segment(name: str) -> str:
@@ -86,40 +75,44 @@ def _path_segment(name: str) -> str:
 
 
 def _is_language(name: str) -> bool:
-    if not _LANGUAGE_CODE.fullmatch(name):
-        return False
-    code = slug(name).partition("-")[0]
-    return code in _THREE_LETTER_LANGUAGES or (len(code) == 2 and localedata.exists(code))
+    return bool(_LANGUAGE_NAME.fullmatch(name)) and base(name) in _LANGUAGES
 
 
-def _read_page(file: Path, relative: Path, region: str) -> Page:
-    text = read_text(file, allow_empty=True)
-    named_language, names = _language_and_names(file, relative)
-    try:
-        document = _read_document(text, file.suffix.lower())
-        language = _language(document, named_language)
-        content = read_content(document.html, language)
-        url, updated = _link(document.facts.get("url")), _date(document.facts.get("updated"))
-    except InputError as error:
-        raise InputError(f"{file} {error}.") from None
-    headings = [line.text for line in content.lines[:1] if line.kind is LineKind.HEADING]
-    title = document.facts.get("title") or next(iter(headings), _readable(names[-1]))
-    keywords = f"{document.facts.get('keywords', '')} {content.keywords}".strip()
-    # The title is shown above every quote, so it is no line of its own.
-    lines = content.lines[1:] if headings == [title] else content.lines
-    content = replace(content, lines=lines, keywords=keywords)
+def _language_and_names(relative: Path) -> tuple[str | None, list[str]]:
+    """The language in `en/rent.md` or `rent.en.md`, and the file's place without it."""
+    folders = list(relative.parts[:-1])
+    stem, _, ending = relative.stem.rpartition(".")
+    if stem and _is_language(ending):
+        return ending, [*folders, stem]
+    language = next(filter(_is_language, folders), None)
+    if language:
+        folders.remove(language)
+    return language, [*folders, relative.stem]
+
+
+def _to_page(document: Document, region: str, named: str | None, names: Sequence[str]) -> Page:
+    language = _language(document, named)
+    content = content_of(document.root, language)
+    lines = content.lines
+    heading = lines[0].text if lines and lines[0].kind is LineKind.HEADING else ""
+    title = document.title or heading or _readable(names[-1])
+    # The title is shown with every quote, so it is no line of its own.
+    content = Content(
+        lines[1:] if heading == title else lines,
+        ", ".join(filter(None, (document.keywords, content.keywords))),
+    )
     parent_titles = tuple(map(_readable, names[:-1]))
     return Page(
         path=f"/{region}/{language}/{'/'.join(map(_path_segment, names))}/",
         region=region,
         language=language,
         title=title,
-        url=url,
+        url=_checked_url(document.url),
         lines=content.lines,
-        updated=updated,
+        updated=_checked_date(document.updated),
         keywords=content.keywords,
         parent_titles=parent_titles,
-        version=content_version((*parent_titles, title), content),
+        version=content.version((*parent_titles, title)),
     )
 
 
@@ -127,44 +120,47 @@ def _readable(name: str) -> str:
     return clean(re.sub(r"[-_]", " ", name))
 
 
-def _language_and_names(file: Path, relative: Path) -> tuple[str | None, list[str]]:
-    """The language in `en/rent.md` or `rent.en.md`, and the place without it."""
-    folders = list(relative.parts[:-1])
-    stem, _, ending = relative.stem.rpartition(".")
-    if stem and _is_language(ending):
-        return ending, [*folders, stem]
-    for name in folders:
-        if _is_language(name):
-            folders.remove(name)
-            return name, [*folders, relative.stem]
-    given_folder = file.absolute().parents[len(folders)].name
-    return given_folder if _is_language(given_folder) else None, [*folders, relative.stem]
+def _language(document: Document, named: str | None) -> str:
+    if document.language and not _LANGUAGE_CODE.fullmatch(document.language):
+        raise InputError('has a "language" that is no language code; use one such as de or en')
+    if stated := document.language or named:
+        return slug(stated)
+    # Templates say lang="en" whatever the text is, so the text has the last word.
+    declared = document.html_language if _LANGUAGE_CODE.fullmatch(document.html_language) else ""
+    detected = _detected_language(" ".join(block.text for block in read_blocks(document.root)))
+    if declared and detected in {None, base(declared)}:
+        return slug(declared)
+    return slug(detected or GERMAN)
 
 
-def _language(document: _Document, named_language: str | None) -> str:
-    stated = document.facts.get("language")
-    if stated and not _LANGUAGE_CODE.match(stated.partition("-")[0][:4].ljust(2)):
-        raise InputError(f'names the language "{stated}"; use a code such as de or en')
-    return slug(stated or named_language or GERMAN)
+def _detected_language(text: str) -> str | None:
+    # Addresses and numbers belong to no language.
+    words = " ".join(word for word in text[:5000].split() if not re.search(r"[\d@/]|\.\w", word))
+    if len(words) < _MIN_CHARACTERS_TO_DETECT:
+        return None
+    language, confidence = _identifier().classify(words)
+    return str(language) if confidence >= _MIN_DETECTION_CONFIDENCE else None
 
 
-def _link(url: str | None) -> str:
-    return url or ""
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.nb_classes if base(code) in _LANGUAGES])
+    return identifier
 
 
-def _date(text: str | None) -> date | None:
-    return date.fromisoformat(text[:10]) if text else None
+def _checked_url(url: str) -> str:
+    if url and not _WEB_ADDRESS.fullmatch(url):
+        raise InputError('has a "url" that is no web address; begin it with https://')
+    return url
 
 
-def _read_document(text: str, suffix: str) -> _Document:
-    check_size(text)
-    if suffix in _HTML_SUFFIXES:
-        return _Document(text, {})
-    facts = {}
-    if front_matter := _FRONT_MATTER.match(text):
-        facts = {
-            name.lower(): clean(value).strip("\"'[]")
-            for name, value in _FIELD.findall(front_matter[1])
-        }
-        text = text[front_matter.end() :]
-    return _Document(MarkdownIt("commonmark", {"breaks": True}).enable("table").render(text), facts)
+def _checked_date(text: str) -> date | None:
+    try:
+        if german := _GERMAN_DATE.fullmatch(text):
+            return date(*map(int, reversed(german.groups())))
+        return date.fromisoformat(text[:10]) if text else None
+    except ValueError:
+        raise InputError('has an "updated" that is no date; write it like 2026-01-31') from None

@@ -1,30 +1,29 @@
 """Integreat's page lists, as the CMS sends them and as people save them."""
 
-import hashlib
-from collections.abc import Iterable, Mapping
+import html
+import re
+from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from omos.domain import InputError, Page
-from omos.guide.content import Content, read_content
+from omos.guide.content import read_content
 from omos.guide.markup import clean
 from omos.languages import slug
 
 PUBLIC_SITE = "https://integreat.app"
+_MAX_PARENTS = 30
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
 def _page_path(path: str) -> str:
-    # Only the ends are trimmed: a path must stay as the CMS spells it.
     parts = path.strip().strip("/").split("/")
-    if len(parts) < 3 or not all(parts) or not path.isascii() and not _encodable(path):
+    if len(parts) < 3 or not all(parts) or _UNPRINTABLE.search(path.strip()):
         raise ValueError("should look like /region/language/page/")
     return f"/{'/'.join(parts)}/"
-
-
-def _encodable(text: str) -> bool:
-    return text.encode(errors="ignore").decode() == text
 
 
 def _day(value: object) -> date | None:
@@ -37,6 +36,7 @@ def _day(value: object) -> date | None:
 
 PagePath = Annotated[str, AfterValidator(_page_path)]
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
+Title = Annotated[Text, AfterValidator(lambda title: clean(html.unescape(title)))]
 Day = Annotated[date | None, BeforeValidator(_day)]
 
 
@@ -52,7 +52,7 @@ class PageRecord(Record):
     """The fields that pages, places and events share. Ids are not read: paths join pages."""
 
     path: PagePath
-    title: Text
+    title: Title
     content: Text
     last_updated: Day = None
     modified_gmt: Day = None
@@ -105,7 +105,7 @@ def to_page(record: PageRecord, source: str, *, parent_titles: tuple[str, ...] =
         content = read_content(record.content, slug(language))
     except InputError as error:
         raise InputError(f"The page {record.path} in {source} {error}.") from None
-    title = clean(record.title)
+    title = record.title
     return Page(
         path=record.path,
         region=region,
@@ -121,21 +121,18 @@ def to_page(record: PageRecord, source: str, *, parent_titles: tuple[str, ...] =
             for code, link in record.available_languages.items()
             if link.path and link.path.startswith(f"/{region}/")
         },
-        version=content_version((*parent_titles, title), content),
+        version=content.version((*parent_titles, title)),
     )
 
 
-def content_version(titles: Iterable[str], content: Content) -> str:
-    """A hash of all that is searched or quoted, however the file was saved."""
-    lines = (f"{line.block} {line.kind} {line.text}" for line in content.lines)
-    text = "\n".join((*titles, content.keywords, *lines))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def _parent_titles(record: PageRecord, by_path: Mapping[str, PageRecord]) -> tuple[str, ...]:
-    """From the root down. A missing parent or a loop ends the way up."""
+    """From the root down. A missing parent ends the way up, and a loop does no harm."""
     titles: dict[str, str] = {}
-    while record.parent and record.parent.path in by_path and record.parent.path not in titles:
-        record = by_path[record.parent.path]
-        titles[record.path] = clean(record.title)
+    own_path = record.path
+    for _ in range(_MAX_PARENTS):
+        parent = by_path.get(record.parent.path or "") if record.parent else None
+        if parent is None or parent.path == own_path:
+            break
+        titles[parent.path] = parent.title
+        record = parent
     return tuple(reversed(titles.values()))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -66,6 +65,8 @@ class Block:
     role: Role
     rows: tuple[Row, ...]
     hidden: bool = False
+    # The list item, table row or contact card that holds the block.
+    container: Element | None = None
 
     @property
     def text(self) -> str:
@@ -102,7 +103,7 @@ def parse_html(html: str) -> Element:
 
 def read_blocks(root: Element) -> list[Block]:
     """The blocks that hold text, in page order."""
-    return list(_blocks(root, _Style()))
+    return _blocks(root, _Style())
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,12 +117,15 @@ class _Style:
     preformatted: bool = False
     in_table_row: bool = False
     link: str = ""
+    container: Element | None = None
 
     def inside(self, element: Element) -> "_Style":
         tag, css = element.tag, element.get("style", "")
+        role = _role(element)
         return replace(
             self,
-            role=self._role_inside(element),
+            role=role or self.role,
+            container=element if role else self.container,
             bold=self.bold or tag in {"b", "strong"} or bool(_BOLD_STYLE.search(css)),
             italic=self.italic or tag in {"i", "em"},
             preformatted=self.preformatted or tag == "pre",
@@ -129,15 +133,15 @@ class _Style:
             link=element.get("href", self.link),
         )
 
-    def _role_inside(self, element: Element) -> Role:
-        if element.tag in _HEADINGS:
-            return Role.HEADING
-        if element.tag == "address" or "contact-card" in element.get("class", "").split():
-            return Role.CONTACT
-        if _is_data_row(element):
-            labels = element.find("td") is None
-            return Role.HEADING if labels else Role.ITEM
-        return Role.ITEM if element.tag == "li" else self.role
+
+def _role(element: Element) -> Role | None:
+    if element.tag in _HEADINGS:
+        return Role.HEADING
+    if element.tag == "address" or "contact-card" in element.get("class", "").split():
+        return Role.CONTACT
+    if _is_data_row(element):
+        return Role.HEADING if element.find("td") is None else Role.ITEM
+    return Role.ITEM if element.tag == "li" else None
 
 
 def _is_hidden(element: Element) -> bool:
@@ -167,6 +171,7 @@ class _Collector:
             return
         if not outer.hidden and _is_hidden(element):
             self.hidden_blocks += _blocks(element, replace(outer, hidden=True))
+            self._add_text(" " if element.tag in _BLOCKS else "", outer)
             return
         style = outer.inside(element)
         self._boundary(element, outer)
@@ -193,6 +198,7 @@ class _Collector:
             self._end_row()
         if not any(text.strip() for text, _ in self.runs):
             self.icon = name
+        self._add_text(" ", style)
 
     def _add_text(self, text: str | None, style: _Style) -> None:
         if not text:
@@ -219,13 +225,13 @@ class _Collector:
     def end_block(self, style: _Style) -> None:
         self._end_row()
         if self.rows:
-            self.blocks.append(Block(style.role, tuple(self.rows), style.hidden))
+            self.blocks.append(Block(style.role, tuple(self.rows), style.hidden, style.container))
         self.blocks += self.hidden_blocks
         self.rows, self.hidden_blocks = [], []
 
 
-def _blocks(element: Element, style: _Style) -> Iterator[Block]:
+def _blocks(element: Element, style: _Style) -> list[Block]:
     collector = _Collector()
     collector.visit(element, style)
     collector.end_block(style)
-    yield from collector.blocks
+    return collector.blocks

@@ -1,9 +1,139 @@
-"""Splits a paragraph into sentences."""
+"""Splits a paragraph into sentences: sentencex proposes, and the rules here correct it."""
+
+import re
+from itertools import pairwise
 
 import sentencex
 
 from omos.languages import base
 
 
+def _words(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Something always follows these.
+_LEADING_ABBREVIATIONS = _words(
+    "abs abt allg anm approx bspw bzgl bzw ca cf dipl dr e.g einschl ev evtl ext fa fr gem ggf "
+    "ggfs hr i.e incl inkl insb kath lt max med mind mr mrs ms nr od para paras prof resp sec sog "
+    "st tel vgl vs z.b zi zzgl d.h u.a v.a z.t i.d.r i.v.m u.u "
+    "вул ул ім им тел напр ст див см буд кв sok cad ul np tzw br npr tj"
+)
+# These close a sentence only if a new one plainly begins.
+_CLOSING_ABBREVIATIONS = _words(
+    "art co di do e.v etc ff fri geb inc jh ltd mi min mio mo mon mrd mtl no pl sa sat so std sun "
+    "thu thur thurs tue tues usw uvm wed jan feb aug sep sept okt oct nov dez dec"
+)
+# Abbreviations in German or with a capital, but ordinary words in English.
+_ALSO_WORDS = _words("art do gem mind no sat so sun")
+# Capitalised, these are no noun that an ordinal or an initial could belong to.
+_OPENERS = _words(
+    "Aber Alle Als Also Am An Auch Auf Aus Außerdem Bei Beim Bis Bitte Bringen Da Dabei Dafür "
+    "Daher Damit Danach Dann Das Dazu Dein Deine Dem Den Denn Der Deshalb Die Dies Diese Dieser "
+    "Dieses Dort Du Ein Eine Er Es Falls Für Hier Ich Ihr Ihre Im In Ist Jede Jeder Man Mehr Mit "
+    "Nach Nur Oder Ohne Sie So Sonst Um Und Unter Viele Von Vor Wann Was Weitere Wenn Wer Wie Wir "
+    "Wo Zu Zum Zur After All At But For He Here However How If It Please She That The Then There "
+    "These They This To We What When You Your"
+)
+_BEFORE_ORDINAL = _words(
+    "ab am beim bis das dem den der des die deinem deinen ihrem ihren ihres im jede jedem jeden "
+    "jeder oder seinem seinen seit und vom vollendeten zum zur - – ein eine einem einen einer ihr "
+    "ihre ihrer dein deine deiner sein seine seiner ins jedes vollendetem"
+)
+_AFTER_ORDINAL = re.compile(
+    r"(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember"
+    r"|[OU]G|Stock|Etage|Obergeschoss|Klassen?|Quartal|Geburtstag)\b|Lebens|Jahrgang"
+)
+_NUMBER = re.compile(r"(?:\d+\.?[-–/.])*\d+|[IVX]{1,5}")
+_ORDINAL = re.compile(r"(?:\d+\.?[-–/.])*(?:\d{1,2}|\d0{2,3})|[IVX]{1,5}")
+_INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]|[^\W\d]")
+_STREET = re.compile(r"str$|-(?:dr|prof|st)$", re.IGNORECASE)
+
+_OPENING_MARKS = "\"'„“‚‘«»([¿¡"
+_CLOSING_MARKS = "\"'“”‘’«»)]"
+_FULL_STOPS = ".!?…؟۔।።፧։;"
+_UNSPACED_FULL_STOPS = "。！？።"
+_POSSIBLE_END = re.compile(rf"[.!?؟۔।።፧][{re.escape(_CLOSING_MARKS)}]{{0,2}} ")
+_ENCLOSED = re.compile(r"\([^()]{1,300}\)|(?<!\S)[„“\"«][^„“”\"«»]{1,200}[“”\"»]")
+_CONTEXT_CHARACTERS = 80
+# The time that sentencex takes grows faster than its input, and no real paragraph is this long.
+_MAX_PROPOSAL_CHARACTERS = 10_000
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip(_CLOSING_MARKS).endswith(tuple(_FULL_STOPS + _UNSPACED_FULL_STOPS))
+
+
+def opens_sentence(text: str) -> bool:
+    """Whether the first word is one that has a capital only at the start of a sentence."""
+    return text.partition(" ")[0].rstrip(",:") in _OPENERS
+
+
 def split_sentences(text: str, language: str) -> list[str]:
-    return [part.strip() for part in sentencex.segment(base(language), text) if part.strip()]
+    """The sentences of single-spaced text. No character but the space between them is lost."""
+    language = base(language)
+    proposed = _proposed_starts(text, language)
+    enclosed = {i for span in _ENCLOSED.finditer(text) for i in range(span.start() + 1, span.end())}
+    possible = {match.end() for match in _POSSIBLE_END.finditer(text)}
+    starts = [0]
+    for start in sorted((proposed | possible) - enclosed):
+        before = text[max(starts[-1], start - _CONTEXT_CHARACTERS) : start]
+        after = text[start : start + _CONTEXT_CHARACTERS]
+        if _is_boundary(before, after, language, proposed=start in proposed):
+            starts.append(start)
+    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
+
+
+def _proposed_starts(text: str, language: str) -> set[int]:
+    starts: set[int] = set()
+    if len(text) <= _MAX_PROPOSAL_CHARACTERS:
+        position = 0
+        for part in sentencex.segment(language, text):
+            if (start := text.find(part.strip(), position)) >= 0:
+                starts.add(start)
+                position = start + len(part.strip())
+    return starts
+
+
+def _is_boundary(before: str, after: str, language: str, *, proposed: bool) -> bool:
+    following = after.lstrip(_OPENING_MARKS + " ")
+    if not following[:1].isalnum() or not any(map(str.isalpha, before)):
+        return False
+    if not before.endswith(" "):
+        return before.rstrip("」』”）").endswith(tuple(_UNSPACED_FULL_STOPS))
+    # Georgian letters count as lower case, and its sentences begin with them.
+    if not ends_sentence(before.rstrip()) or (following[0].islower() and language != "ka"):
+        return False
+    last = before.rstrip().rstrip(_CLOSING_MARKS)
+    if not last.endswith("."):
+        # The semicolon is the Greek question mark.
+        return not last.endswith(";") or language == "el"
+    return _full_stop_ends(last[:-1], following, language, proposed=proposed)
+
+
+def _full_stop_ends(before: str, following: str, language: str, *, proposed: bool) -> bool:
+    *_, previous, word = ["", *(word.lstrip(_OPENING_MARKS) for word in before.split(" "))]
+    opens = opens_sentence(following)
+    if word == "so" or (word in _ALSO_WORDS and language == "en"):
+        return not following[0].isdigit()
+    # "z. B." is two words and "z.B." is one.
+    spellings = {word.lower(), (previous + word).lower()}
+    if spellings & _LEADING_ABBREVIATIONS:
+        return False
+    if _NUMBER.fullmatch(word):
+        return opens or _number_ends(previous, word, following, language, proposed=proposed)
+    if spellings & _CLOSING_ABBREVIATIONS or _INITIALS.fullmatch(word) or _STREET.search(word):
+        return opens
+    return proposed or opens or len(word) > 5 or not word.isalpha()
+
+
+def _number_ends(
+    previous: str, number: str, following: str, language: str, *, proposed: bool
+) -> bool:
+    if following[0].isdigit() or _AFTER_ORDINAL.match(following):
+        return False
+    if not _ORDINAL.fullmatch(number) or language == "en":
+        return True
+    if language == "de":
+        return previous.lower() not in _BEFORE_ORDINAL and not previous.endswith((".", ",", ":"))
+    return proposed

@@ -1,0 +1,143 @@
+"""Brings HTML, Markdown and plain text files into one form: an HTML tree and what it states."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from markdown_it import MarkdownIt
+
+from omos.guide.markup import (
+    MAX_HTML_DEPTH,
+    Element,
+    Role,
+    check_size,
+    clean,
+    parse_html,
+    read_blocks,
+)
+from omos.guide.sentences import ends_sentence
+
+_HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
+DOCUMENT_SUFFIXES = _HTML_SUFFIXES | {".md", ".markdown", ".txt"}
+
+_FRONT_MATTER = re.compile(r"\s*--- *\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.) *(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(r"^([\w-]+):(.*(?:\n *- .*)*)", re.MULTILINE)
+_LIST_MARK = re.compile(r"[-*•–] |\d{1,2}[.)] (?=\D)")
+_SITE_FRAME = (
+    "//footer[not(ancestor::main or ancestor::article)] | //header[not(.//h1)][parent::body]"
+    " | //*[@role='navigation' or @role='contentinfo']"
+)
+_MAX_HEADING_CHARACTERS = 70
+# Editors wrap text at 60 columns or more, so a shorter line was ended on purpose.
+_WRAPPED_CHARACTERS = 50
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    root: Element
+    title: str = ""
+    language: str = ""
+    html_language: str = ""
+    url: str = ""
+    updated: str = ""
+    keywords: str = ""
+
+
+def read_document(text: str, suffix: str) -> Document:
+    check_size(text)
+    if suffix.lower() in _HTML_SUFFIXES:
+        return _read_html(text)
+    fields = {}
+    if front_matter := _FRONT_MATTER.match(text):
+        fields = {
+            name.lower(): clean(re.sub(r"\n *- ", ", ", value)).strip("\"'[], ")
+            for name, value in _FIELD.findall(front_matter[1])
+        }
+        text = text[front_matter.end() :]
+    return Document(
+        root=parse_html(_text_html(text) if suffix.lower() == ".txt" else _markdown_html(text)),
+        title=fields.get("title", ""),
+        language=fields.get("language") or fields.get("lang", ""),
+        url=fields.get("url", ""),
+        updated=fields.get("updated", ""),
+        keywords=fields.get("keywords", ""),
+    )
+
+
+def _read_html(text: str) -> Document:
+    root = parse_html(text)
+
+    def first(path: str) -> str:
+        return clean(str(root.xpath(f"string({path})")))
+
+    for frame in cast(list[Element], root.xpath(_SITE_FRAME)):
+        frame.clear(keep_tail=True)
+    main = root.find(".//main")
+    body = root if main is None else main
+    h1 = body.find(".//h1")
+    headings = [] if h1 is None else [b.text for b in read_blocks(h1) if b.role is Role.HEADING]
+    url = first("//link[@rel='canonical']/@href")
+    return Document(
+        root=body,
+        title=next(iter(headings), first("//head/title")),
+        html_language=root.get("lang", "").strip(),
+        url=url if re.fullmatch(r"https?://\S+", url) else "",
+        keywords=first("//meta[@name='keywords']/@content"),
+    )
+
+
+def _markdown_html(text: str) -> str:
+    # Beyond its own limit the parser drops text silently; this way ours refuses the file first.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_HTML_DEPTH + 10})
+    tokens = parser.enable(["table", "strikethrough"]).parse(text)
+    for token in tokens:
+        source_lines = iter(token.content.split("\n"))
+        for child in token.children or ():
+            if child.type in {"softbreak", "hardbreak"} and not _is_wrapped(next(source_lines, "")):
+                child.type = "hardbreak"
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _is_wrapped(line: str) -> bool:
+    return len(line.strip()) >= _WRAPPED_CHARACTERS
+
+
+def _text_html(text: str) -> str:
+    """Plain text is not Markdown: `<`, `*` and `_` in it mean themselves."""
+    paragraphs = [lines.strip().split("\n") for lines in re.split(r"\n\s*\n", text.strip())]
+    parts = []
+    for number, paragraph in enumerate(paragraphs):
+        lines = [line.strip() for line in paragraph if line.strip("=-_ \t")]
+        if not lines:
+            continue
+        stands_alone = len(lines) == 1 and number < len(paragraphs) - 1
+        underlined = len(paragraph) > 1 and not paragraph[1].strip("=-_ \t")
+        opens_file = number == 0 and len(lines) > 1 and not _is_wrapped(lines[0])
+        if (stands_alone or underlined or opens_file) and _could_be_heading(lines[0]):
+            parts.append(f"<h2>{html.escape(lines.pop(0))}</h2>")
+        parts.append(_paragraph_html(lines))
+    return "".join(parts)
+
+
+def _could_be_heading(line: str) -> bool:
+    is_statement = (ends_sentence(line) and not line.endswith("?")) or re.search(
+        r":|,$|\d{3}", line
+    )
+    return len(line) <= _MAX_HEADING_CHARACTERS and not is_statement and not _LIST_MARK.match(line)
+
+
+def _paragraph_html(lines: list[str]) -> str:
+    parts, closing, wrapped = ["<p>"], "</p>", False
+    for line in lines:
+        mark = _LIST_MARK.match(line)
+        if mark:
+            # A number stays: it may be an ordinal, as in "1. Januar".
+            numbered = line[0].isdigit()
+            if not (numbered and wrapped):
+                parts.append(f"{closing}<li>")
+                closing = "</li>"
+            line = line if numbered else line[mark.end() :]
+        wrapped = _is_wrapped(line) and not ends_sentence(line) and not line.endswith(":")
+        parts.append(html.escape(line) + (" " if wrapped else "<br>"))
+    return "".join(parts) + closing
