@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from omos.cli import evaluate
+from omos.cli import evaluate, serve
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
     # Rich tracebacks show local variables, and those hold what people wrote.
     pretty_exceptions_enable=False,
 )
+app.command()(serve.serve)
 app.add_typer(evaluate.app, name="eval")
 
 

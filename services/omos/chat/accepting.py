@@ -1,0 +1,124 @@
+"""Takes a newcomer's message in. Once this has committed, the message will get an outcome."""
+
+import logging
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from omos.answering.notices import emergency_reply
+from omos.answering.triage.wording import danger_in
+from omos.chat.outcomes import conclude
+from omos.chat.stages import TRIAGE
+from omos.counselor_handoff.cases import note_newcomer_message
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import Danger, HandoffPolicy, OmosError, checked_message
+from omos.logs import log_fields
+from omos.settings.serving import ServingSettings
+from omos.store import jobs
+from omos.store.conversations import (
+    Author,
+    Draft,
+    Message,
+    already_sent,
+    append_message,
+    get_conversation,
+    lock_conversation,
+    set_language,
+)
+from omos.store.database import ConflictError, after_commit
+from omos.store.rate_limits import RateLimit
+from omos.translator.detection import reply_language
+
+_MINUTE = timedelta(minutes=1)
+
+logger = logging.getLogger(__name__)
+
+
+class OverloadedError(OmosError):
+    code = "overloaded"
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    per_conversation: RateLimit
+    per_address: RateLimit
+    max_open_questions: int
+
+    @classmethod
+    def from_settings(cls, settings: ServingSettings) -> "Limits":
+        return cls(
+            RateLimit("conversation", settings.messages_per_minute, _MINUTE),
+            RateLimit("address", settings.address_requests_per_minute, _MINUTE),
+            settings.max_open_questions,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Arrival:
+    """A message that has been checked and is not yet stored."""
+
+    text: str
+    ui_language: str | None
+    # The language of the reply.
+    language: str
+    danger: Danger | None
+    client_id: str | None
+
+
+def examine(text: str, ui_language: str | None, client_id: str | None = None) -> Arrival:
+    """All that can be known without the database, so that it is not done inside a transaction."""
+    text = checked_message(text)
+    return Arrival(
+        text=text,
+        ui_language=ui_language,
+        language=reply_language(text, ui_language),
+        danger=danger_in(text),
+        client_id=client_id,
+    )
+
+
+def accept_message(
+    db: Connection, conversation_id: int, arrival: Arrival, limits: Limits, address: str
+) -> Message:
+    """Store the message with its first job or, in an emergency, with numbers and urgent case."""
+    lock_conversation(db, conversation_id)
+    conversation = get_conversation(db, conversation_id)
+    if sent := already_sent(db, conversation_id, arrival.client_id):
+        if sent.author is not Author.NEWCOMER or sent.text != arrival.text:
+            raise ConflictError("Another message has this client_id; give each its own.")
+        return sent
+    if arrival.danger is None:
+        _admit(db, conversation_id, limits, address)
+    if arrival.ui_language and arrival.ui_language != conversation.language:
+        set_language(db, conversation_id, arrival.ui_language)
+
+    draft = Draft(
+        author=Author.NEWCOMER,
+        text=arrival.text,
+        language=arrival.language,
+        client_id=arrival.client_id,
+    )
+    message = append_message(db, conversation_id, draft)
+    after_commit(db, lambda: _log_accepted(message))
+    rules = get_region_settings(db, conversation.region).rules
+    note_newcomer_message(
+        db, conversation, arrival.language, reopen=rules.handoff is not HandoffPolicy.OFF
+    )
+    if arrival.danger:
+        conclude(db, message, emergency_reply(arrival.danger, arrival.language, rules))
+    else:
+        jobs.enqueue(db, TRIAGE, conversation_id=conversation_id, question_id=message.id)
+    return message
+
+
+def _admit(db: Connection, conversation_id: int, limits: Limits, address: str) -> None:
+    limits.per_conversation.spend(db, conversation_id)
+    limits.per_address.spend(db, address)
+    if jobs.open_questions(db) >= limits.max_open_questions:
+        raise OverloadedError("Too many questions are waiting; try again shortly.")
+
+
+def _log_accepted(message: Message) -> None:
+    with log_fields(message_id=message.id):
+        logger.info("Message accepted.")

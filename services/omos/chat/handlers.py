@@ -1,0 +1,88 @@
+"""The job handlers that take a question through the stages."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, select
+
+from omos.answering.ports import Inquiry, Stages
+from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
+from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
+from omos.counselor_handoff.cases import is_claimed
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import Question, Reply
+from omos.store.conversations import Author, Message, get_conversation, get_message, keep_german
+from omos.store.database import Database
+from omos.store.tables.conversations import messages
+from omos.store.work import Finish, Handler, Job, Stage
+
+_INQUIRY = TypeAdapter(Inquiry)
+_HISTORY_MESSAGES = 5
+
+
+def question_handlers(database: Database, stages: Stages) -> list[Handler]:
+    return [
+        Handler(TRIAGE, partial(_triage, database, stages)),
+        Handler(TRANSLATE, partial(_advance, stages.translate, RETRIEVE)),
+        Handler(RETRIEVE, partial(_advance, stages.retrieve, READ)),
+        Handler(READ, partial(_advance, stages.read, DELIVER)),
+        Handler(DELIVER, partial(_deliver, stages)),
+    ]
+
+
+def _triage(database: Database, stages: Stages, job: Job) -> Finish:
+    with database.reading() as db:
+        message = _message_of(db, job)
+        question = _as_question(db, message)
+    result = stages.triage(question)
+    if isinstance(result, Reply):
+        return partial(conclude, question=message, reply=result)
+    # Even in a claimed case the message goes on to be translated, for the counselor's sake.
+    payload = _INQUIRY.dump_json(result).decode()
+    return partial(pass_on, question=message, stage=TRANSLATE, payload=payload)
+
+
+def _advance(run: Callable[[Inquiry], Inquiry], next_stage: Stage, job: Job) -> Finish:
+    inquiry = run(_INQUIRY.validate_json(job.payload))
+    payload = _INQUIRY.dump_json(inquiry).decode()
+
+    def finish(db: Connection) -> None:
+        message = _message_of(db, job)
+        if inquiry.german and message.german is None:
+            keep_german(db, message, inquiry.german)
+        if is_claimed(db, message.conversation_id):
+            leave_to_counselor(db, message)
+        else:
+            pass_on(db, message, next_stage, payload)
+
+    return finish
+
+
+def _deliver(stages: Stages, job: Job) -> Finish:
+    reply = stages.deliver(_INQUIRY.validate_json(job.payload))
+    return lambda db: conclude(db, _message_of(db, job), reply)
+
+
+def _message_of(db: Connection, job: Job) -> Message:
+    if job.question_id is None:
+        raise ValueError(f"A {job.stage} job needs a question.")
+    return get_message(db, job.question_id)
+
+
+def _as_question(db: Connection, message: Message) -> Question:
+    conversation = get_conversation(db, message.conversation_id)
+    latest_first = db.scalars(
+        select(messages.c.text)
+        .where(messages.c.conversation_id == conversation.id)
+        .where(messages.c.author == Author.NEWCOMER, messages.c.sequence < message.sequence)
+        .order_by(messages.c.sequence.desc())
+        .limit(_HISTORY_MESSAGES)
+    ).all()
+    return Question(
+        text=message.text,
+        region=conversation.region,
+        ui_language=conversation.language,
+        history=tuple(reversed(latest_first)),
+        rules=get_region_settings(db, conversation.region).rules,
+    )

@@ -1,0 +1,132 @@
+"""Gives each message its one outcome, in the order of asking. Callers hold the conversation."""
+
+import logging
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, insert
+
+from omos.answering.notices import stage_failed_reply
+from omos.chat.stages import RECORD
+from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import Outcome, Reply
+from omos.languages import GERMAN
+from omos.logs import log_fields
+from omos.metrics.serving import OUTCOME_SECONDS, OUTCOMES, language_label
+from omos.store import jobs
+from omos.store.conversations import (
+    Author,
+    Conversation,
+    Draft,
+    Message,
+    append_message,
+    get_conversation,
+    get_message,
+)
+from omos.store.database import after_commit, announce_change, now
+from omos.store.signals import conversation_topic
+from omos.store.tables.conversations import outcomes
+from omos.store.work import Stage
+
+# The outcome of a message on which the bot kept silent because a counselor had the case.
+WITH_COUNSELOR = "counselor"
+
+_REPLY = TypeAdapter(Reply)
+_CASE_REASONS = {
+    Outcome.EMERGENCY: CaseReason.EMERGENCY,
+    Outcome.HUMAN: CaseReason.ASKED_FOR_PERSON,
+}
+
+logger = logging.getLogger(__name__)
+
+
+def pass_on(db: Connection, question: Message, stage: Stage, payload: str) -> None:
+    """Give the question its next job, held while an earlier question is open."""
+    jobs.enqueue(
+        db,
+        stage,
+        payload,
+        conversation_id=question.conversation_id,
+        question_id=question.id,
+        held=not _has_turn(db, question),
+    )
+
+
+def conclude(db: Connection, question: Message, reply: Reply) -> None:
+    """Record the reply when the question's turn comes; an emergency's turn is now."""
+    if reply.outcome is Outcome.EMERGENCY or _has_turn(db, question):
+        _record(db, question, reply)
+        _call_next(db, question.conversation_id)
+    else:
+        pass_on(db, question, RECORD, _REPLY.dump_json(reply).decode())
+
+
+def leave_to_counselor(db: Connection, question: Message) -> None:
+    """For a question whose turn it is, in a conversation that a counselor has claimed."""
+    _record(db, question, None)
+    _call_next(db, question.conversation_id)
+
+
+def conclude_as_failed(db: Connection, question: Message) -> None:
+    """Needs no model, so a gateway can do it with no worker alive."""
+    region = get_conversation(db, question.conversation_id).region
+    rules = get_region_settings(db, region).rules
+    conclude(db, question, stage_failed_reply(question.language or GERMAN, rules))
+
+
+def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:
+    draft = Draft(author=Author.BOT, text=_plain_text(reply), language=reply.language, reply=reply)
+    return append_message(db, conversation.id, draft)
+
+
+def _has_turn(db: Connection, question: Message) -> bool:
+    first = jobs.first_question(db, question.conversation_id)
+    return first is None or first.question_id is None or first.question_id > question.id
+
+
+def _call_next(db: Connection, conversation_id: int) -> None:
+    while (job := jobs.first_question(db, conversation_id)) and job.question_id:
+        if job.stage != RECORD.name:
+            jobs.release(db, job)
+            return
+        jobs.cancel(db, job)
+        _record(db, get_message(db, job.question_id), _REPLY.validate_json(job.payload))
+
+
+def _record(db: Connection, question: Message, reply: Reply | None) -> None:
+    conversation = get_conversation(db, question.conversation_id)
+    if reply and reply.outcome is not Outcome.EMERGENCY and is_claimed(db, conversation.id):
+        reply = None
+    outcome = reply.outcome.value if reply else WITH_COUNSELOR
+    reason = reply.reason if reply else None
+    language = reply.language if reply else question.language or GERMAN
+    db.execute(
+        insert(outcomes).values(
+            message_id=question.id,
+            outcome=outcome,
+            reason=reason,
+            reply_id=say(db, conversation, reply).id if reply else None,
+            region=conversation.region,
+            language=language,
+            created_at=now(db),
+        )
+    )
+    if reply and reply.handoff:
+        case_reason = _CASE_REASONS.get(reply.outcome) or CaseReason(reason or "not_found")
+        hand_off(db, conversation, case_reason, language)
+    announce_change(db, conversation_topic(conversation.id))
+    seconds = (now(db) - question.created_at).total_seconds()
+
+    def report() -> None:
+        labels = (outcome, reason or "none", language_label(language), conversation.region)
+        OUTCOMES.labels(*labels).inc()
+        OUTCOME_SECONDS.observe(seconds)
+        with log_fields(message_id=question.id, outcome=outcome, reason=reason, seconds=seconds):
+            logger.info("Outcome recorded.")
+
+    after_commit(db, report)
+
+
+def _plain_text(reply: Reply) -> str:
+    lines = [quote.text for quote in reply.quotes]
+    return "\n".join([*lines, reply.message] if reply.message else lines)

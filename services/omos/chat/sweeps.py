@@ -1,0 +1,33 @@
+"""The periodic work of the chat. None of it needs a model, so gateways run it."""
+
+from datetime import timedelta
+from functools import partial
+
+from omos.chat.recovery import end_overdue_questions, recover_jobs
+from omos.chat.retention import enforce_retention
+from omos.counselor_handoff.desk import return_stale_claims
+from omos.settings.serving import ServingSettings
+from omos.store.database import Database
+from omos.store.work import Sweep
+
+
+def chat_sweeps(database: Database, settings: ServingSettings) -> list[Sweep]:
+    deadline = timedelta(seconds=settings.question_deadline_seconds)
+    retention = timedelta(days=settings.retention_days)
+
+    def return_claims() -> None:
+        with database.writing() as db:
+            return_stale_claims(db, timedelta(minutes=settings.claim_minutes))
+
+    return [
+        Sweep("jobs", 1, partial(recover_jobs, database)),
+        Sweep(
+            "overdue questions",
+            5,
+            partial(end_overdue_questions, database, deadline),
+            # After an outage every open question is overdue; the workers get their chance first.
+            first_after_seconds=deadline.total_seconds(),
+        ),
+        Sweep("stale claims", 30, return_claims),
+        Sweep("retention", 60, partial(enforce_retention, database, retention)),
+    ]

@@ -1,0 +1,67 @@
+"""`omos serve`."""
+
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from omos.gateway.backend import Backend
+    from omos.wiring.serving import SearchingStages
+
+
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    data_dir: Annotated[Path | None, Option(help="Where the database is kept.")] = None,
+    pages: Annotated[
+        list[Path] | None,
+        Option(help="An Integreat pages.json or a folder. Repeatable. Default: a sample guide."),
+    ] = None,
+) -> None:
+    """Run the chat, the inbox and the workers in one process."""
+    from omos.gateway.server import address_of, listen
+    from omos.guide.loading import load_guides
+    from omos.logs import configure_logging
+    from omos.settings import load_settings
+    from omos.wiring.serving import Product
+    from omos.wiring.translation import build_translator
+
+    settings = load_settings(data_dir=data_dir)
+    configure_logging(settings.log_level)
+    with listen(host, port) as listener:
+        guides = load_guides(pages or [])
+        translator = build_translator(settings)
+        product = Product(settings, guides, translator)
+
+        def load_stages() -> "SearchingStages":
+            from omos.wiring.answering import build_pipeline
+
+            return build_pipeline(settings, guides, translator)
+
+        print_addresses(product.backend, address_of(listener))
+        _notice("Loading the models and indexing the guide. Messages wait until that is done.")
+        # A request to stop is no failure, whether it comes from a terminal or a supervisor.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            product.run(listener, load_stages, lambda: _notice("Ready to answer."))
+
+
+def print_addresses(backend: "Backend", local_address: str) -> None:
+    from omos.counselor_handoff.accounts import issue_setup_token
+    from omos.gateway.app import CHAT_PATH, INBOX_PATH, SETUP_PATH
+
+    base = str(backend.settings.public_url or local_address).rstrip("/")
+    with backend.database.writing() as db:
+        token = issue_setup_token(db)
+    _notice(f"Chat:  {base}{CHAT_PATH}")
+    _notice(f"Inbox: {base}{INBOX_PATH}")
+    if token:
+        _notice(f"Create the first account (works once): {base}{SETUP_PATH.format(token=token)}")
+
+
+def _notice(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

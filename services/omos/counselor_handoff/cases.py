@@ -1,0 +1,183 @@
+"""Cases as the chat sees them. Whoever changes one holds its conversation's lock."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, Executable, func, insert, select, update
+
+from omos.metrics.serving import HANDOFFS
+from omos.store.conversations import Author, Conversation, Draft, Event, append_message
+from omos.store.database import after_commit, announce_change, now
+from omos.store.signals import QUEUE_TOPIC, conversation_topic
+from omos.store.tables.cases import cases
+
+
+class CaseState(StrEnum):
+    WAITING = "waiting"
+    CLAIMED = "claimed"
+    CLOSED = "closed"
+
+
+class CaseReason(StrEnum):
+    EMERGENCY = "emergency"
+    ASKED_FOR_PERSON = "asked_for_person"
+    NOT_FOUND = "not_found"
+    UNCLEAR = "unclear"
+    STAGE_FAILED = "stage_failed"
+    NOT_HELPFUL = "not_helpful"
+    NEW_MESSAGE = "new_message"
+
+
+class Ending(StrEnum):
+    """How a case was closed. Only a resolved one reopens when the newcomer writes again."""
+
+    RESOLVED = "resolved"
+    HANDED_BACK = "handed_back"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    """The table explains the fields."""
+
+    id: int
+    conversation_id: int
+    region: str
+    language: str
+    state: CaseState
+    reason: CaseReason
+    urgent: bool
+    opened_at: datetime
+    waiting_since: datetime | None
+    claimed_by: int | None
+    touched_at: datetime | None
+    first_reply_at: datetime | None
+    closed_at: datetime | None
+    ending: Ending | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WaitingCases:
+    region: str
+    urgent: bool
+    count: int
+    oldest_since: datetime
+
+
+_CASE = TypeAdapter(Case)
+_ENDING_EVENTS = {
+    Ending.RESOLVED: Event.CLOSED,
+    Ending.HANDED_BACK: Event.HANDED_BACK,
+    Ending.WITHDRAWN: Event.WITHDRAWN,
+}
+
+
+def fetch_cases(db: Connection, statement: Executable) -> list[Case]:
+    """Run a statement that returns whole rows of the cases table."""
+    return [_CASE.validate_python(dict(row)) for row in db.execute(statement).mappings()]
+
+
+def latest_case(db: Connection, conversation_id: int) -> Case | None:
+    """The open case if there is one, since only the latest can be open."""
+    query = select(cases).where(cases.c.conversation_id == conversation_id)
+    found = fetch_cases(db, query.order_by(cases.c.id.desc()).limit(1))
+    return found[0] if found else None
+
+
+def open_case_of(db: Connection, conversation_id: int) -> Case | None:
+    case = latest_case(db, conversation_id)
+    return case if case and case.state is not CaseState.CLOSED else None
+
+
+def is_claimed(db: Connection, conversation_id: int) -> bool:
+    case = latest_case(db, conversation_id)
+    return case is not None and case.state is CaseState.CLAIMED
+
+
+def hand_off(db: Connection, conversation: Conversation, reason: CaseReason, language: str) -> Case:
+    """See that a case is open. An open one keeps its place, unless an emergency advances it."""
+    urgent = reason is CaseReason.EMERGENCY
+    case = open_case_of(db, conversation.id)
+    if case is None:
+        (case,) = fetch_cases(
+            db,
+            insert(cases)
+            .values(conversation_id=conversation.id, region=conversation.region, language=language)
+            .values(state=CaseState.WAITING, reason=reason, urgent=urgent)
+            .values(opened_at=now(db), waiting_since=now(db))
+            .returning(cases),
+        )
+        _needs_attention(db, case)
+        return case
+    waiting_since = case.waiting_since or now(db)
+    if urgent and not case.urgent:
+        case = change_case(db, case, urgent=True, reason=reason, waiting_since=waiting_since)
+        _needs_attention(db, case)
+        return case
+    return change_case(db, case, waiting_since=waiting_since)
+
+
+def note_newcomer_message(
+    db: Connection, conversation: Conversation, language: str, *, reopen: bool
+) -> None:
+    """Start the waiting clock of an open case, or bring a resolved one back to the queue."""
+    case = latest_case(db, conversation.id)
+    if case is None:
+        return
+    if case.state is not CaseState.CLOSED:
+        change_case(db, case, waiting_since=case.waiting_since or now(db))
+    elif reopen and case.ending is Ending.RESOLVED:
+        case = change_case(
+            db,
+            case,
+            state=CaseState.WAITING,
+            reason=CaseReason.NEW_MESSAGE,
+            language=language,
+            urgent=False,
+            waiting_since=now(db),
+            claimed_by=None,
+            closed_at=None,
+            ending=None,
+        )
+        tell_newcomer(db, case, Event.REOPENED)
+        _needs_attention(db, case)
+
+
+def end_case(db: Connection, case: Case, ending: Ending) -> Case:
+    tell_newcomer(db, case, _ENDING_EVENTS[ending])
+    return change_case(
+        db, case, state=CaseState.CLOSED, closed_at=now(db), ending=ending, waiting_since=None
+    )
+
+
+def change_case(db: Connection, case: Case, **values: object) -> Case:
+    statement = update(cases).where(cases.c.id == case.id).values(**values).returning(cases)
+    announce_change(db, QUEUE_TOPIC)
+    announce_change(db, conversation_topic(case.conversation_id))
+    return fetch_cases(db, statement)[0]
+
+
+def tell_newcomer(db: Connection, case: Case, event: Event, account_id: int | None = None) -> None:
+    draft = Draft(author=Author.SYSTEM, event=event, account_id=account_id)
+    append_message(db, case.conversation_id, draft)
+
+
+def waiting_cases(db: Connection) -> list[WaitingCases]:
+    rows = db.execute(
+        select(cases.c.region, cases.c.urgent, func.count(), func.min(cases.c.waiting_since))
+        .where(cases.c.state == CaseState.WAITING)
+        .group_by(cases.c.region, cases.c.urgent)
+    )
+    return [
+        WaitingCases(region=region, urgent=urgent, count=count, oldest_since=oldest)
+        for region, urgent, count, oldest in rows
+    ]
+
+
+def _needs_attention(db: Connection, case: Case) -> None:
+    """The case has just been opened, reopened or made urgent."""
+    announce_change(db, QUEUE_TOPIC)
+    announce_change(db, conversation_topic(case.conversation_id))
+    after_commit(db, HANDOFFS.labels(case.reason, case.region).inc)

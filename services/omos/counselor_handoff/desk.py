@@ -1,0 +1,156 @@
+"""What a counselor does with a case. Every function checks the account's role and regions."""
+
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy import Connection, and_, or_, select
+
+from omos.counselor_handoff.accounts import Account
+from omos.counselor_handoff.audit import record_action
+from omos.counselor_handoff.cases import (
+    Case,
+    CaseState,
+    Ending,
+    change_case,
+    end_case,
+    fetch_cases,
+    tell_newcomer,
+)
+from omos.domain import InputError, checked_message
+from omos.metrics.serving import COUNSELOR_WAIT_SECONDS
+from omos.store.conversations import (
+    Author,
+    Draft,
+    Event,
+    Message,
+    already_sent,
+    append_message,
+    lock_conversation,
+    read_messages,
+)
+from omos.store.database import ConflictError, NotFoundError, after_commit, now
+from omos.store.tables.cases import cases
+
+# A case in which the counselor had the last word may rest over a long weekend.
+_ANSWERED_CLAIM_LIFETIME = timedelta(days=4)
+
+
+def get_case(db: Connection, case_id: int, account: Account) -> Case:
+    """A case that the account may not see looks like one that does not exist."""
+    found = fetch_cases(db, select(cases).where(cases.c.id == case_id))
+    if not found or not account.may_counsel(found[0].region):
+        raise NotFoundError("There is no such case; it may have been deleted.")
+    return found[0]
+
+
+def lock_case(db: Connection, case_id: int, account: Account) -> Case:
+    """The case as it is now, and stays until the transaction ends."""
+    lock_conversation(db, get_case(db, case_id, account).conversation_id)
+    return get_case(db, case_id, account)
+
+
+def claim(db: Connection, case_id: int, account: Account) -> Case:
+    """Take the case and silence the bot, or renew one's own claim. Of two people, one wins."""
+    case = _unclosed(lock_case(db, case_id, account))
+    if case.state is CaseState.WAITING:
+        _audit(db, account, "claimed", case)
+        return _give_to(db, case, account)
+    if case.claimed_by != account.id:
+        raise ConflictError("A colleague has claimed this case; reload it to see who.")
+    return change_case(db, case, touched_at=now(db))
+
+
+def reassign(db: Connection, case_id: int, account: Account, colleague: Account) -> Case:
+    case = _unclosed(lock_case(db, case_id, account))
+    if not colleague.may_counsel(case.region):
+        raise InputError("This colleague does not counsel in the case's region; choose another.")
+    _audit(db, account, "reassigned", case)
+    return _give_to(db, case, colleague)
+
+
+def send_reply(db: Connection, case_id: int, account: Account, draft: Draft) -> Message:
+    """Send the draft in the account's name, claiming the case if it still waits."""
+    case = lock_case(db, case_id, account)
+    sent = already_sent(db, case.conversation_id, draft.client_id)
+    if sent and sent.account_id == account.id:
+        return sent
+    if sent:
+        raise ConflictError("Another message has this id; reload the case and send again.")
+    # The limit is on what the counselor wrote, which a translation may outgrow.
+    checked_message(draft.german or draft.text)
+    case = claim(db, case_id, account)
+    if case.waiting_since:
+        waited = (now(db) - case.waiting_since).total_seconds()
+        after_commit(db, partial(COUNSELOR_WAIT_SECONDS.labels(case.region).observe, waited))
+    change_case(db, case, waiting_since=None, first_reply_at=case.first_reply_at or now(db))
+    _audit(db, account, "replied", case)
+    signed = replace(draft, author=Author.COUNSELOR, account_id=account.id)
+    return append_message(db, case.conversation_id, signed)
+
+
+def close(db: Connection, case_id: int, account: Account, ending: Ending, *, seen: int) -> Case:
+    """Resolve the case or hand it back to the bot. `seen` is the last sequence number shown."""
+    case = _own_or_waiting(lock_case(db, case_id, account), account)
+    # The bot kept silent on such a message, so closing over it would leave it unanswered.
+    unseen = read_messages(db, case.conversation_id, after=seen)
+    if any(message.author is Author.NEWCOMER for message in unseen):
+        raise ConflictError("A new message has just arrived; read it before you close the case.")
+    _audit(db, account, ending, case)
+    return end_case(db, change_case(db, case, claimed_by=account.id), ending)
+
+
+def release(db: Connection, case_id: int, account: Account) -> Case:
+    """Put one's own case back into the queue."""
+    case = _own_or_waiting(lock_case(db, case_id, account), account)
+    if case.state is CaseState.WAITING:
+        return case
+    _audit(db, account, "released", case)
+    return _return_to_queue(db, case)
+
+
+def return_stale_claims(db: Connection, patience: timedelta) -> None:
+    """Requeue cases whose counselor has left a newcomer waiting, or has forgotten them."""
+    moment = now(db)
+    is_stale = and_(
+        cases.c.state == CaseState.CLAIMED,
+        cases.c.touched_at <= moment - patience,
+        or_(
+            cases.c.waiting_since <= moment - patience,
+            cases.c.touched_at <= moment - _ANSWERED_CLAIM_LIFETIME,
+        ),
+    )
+    for seen in fetch_cases(db, select(cases).where(is_stale).order_by(cases.c.conversation_id)):
+        lock_conversation(db, seen.conversation_id)
+        for case in fetch_cases(db, select(cases).where(is_stale, cases.c.id == seen.id)):
+            _return_to_queue(db, case)
+
+
+def _give_to(db: Connection, case: Case, account: Account) -> Case:
+    if case.claimed_by != account.id:
+        tell_newcomer(db, case, Event.COUNSELOR_JOINED, account.id)
+    return change_case(db, case, state=CaseState.CLAIMED, claimed_by=account.id, touched_at=now(db))
+
+
+def _return_to_queue(db: Connection, case: Case) -> Case:
+    tell_newcomer(db, case, Event.RETURNED_TO_QUEUE)
+    waiting_since = case.waiting_since or now(db)
+    return change_case(
+        db, case, state=CaseState.WAITING, claimed_by=None, waiting_since=waiting_since
+    )
+
+
+def _unclosed(case: Case) -> Case:
+    if case.state is CaseState.CLOSED:
+        raise ConflictError("This case has been closed; reload it.")
+    return case
+
+
+def _own_or_waiting(case: Case, account: Account) -> Case:
+    if _unclosed(case).state is CaseState.CLAIMED and case.claimed_by != account.id:
+        raise ConflictError("A colleague has claimed this case; reload it to see who.")
+    return case
+
+
+def _audit(db: Connection, account: Account, action: str, case: Case) -> None:
+    record_action(db, account.id, action, case_id=case.id, region=case.region)

@@ -1,0 +1,80 @@
+"""Signing in and out. A sign-in expires, and can be revoked because it is stored."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, insert, select
+
+from omos.counselor_handoff.accounts import Account, account_by_email, get_account, normal_email
+from omos.counselor_handoff.audit import record_action
+from omos.counselor_handoff.passwords import password_matches
+from omos.store.database import Database, now
+from omos.store.rate_limits import RateLimit
+from omos.store.tables.accounts import accounts, setup_links, sign_ins
+from omos.store.tokens import new_token, token_hash
+
+SIGN_IN_LIFETIME = timedelta(hours=12)
+
+_WINDOW = timedelta(minutes=15)
+# The tight limit is per address too, so that one stranger cannot lock a counselor out.
+_PER_ACCOUNT_AND_ADDRESS = RateLimit("sign-in", 5, _WINDOW)
+_PER_ACCOUNT = RateLimit("sign-in account", 50, _WINDOW)
+_PER_ADDRESS = RateLimit("sign-in address", 200, _WINDOW)
+
+
+def sign_in(database: Database, email: str, password: str, address: str) -> str | None:
+    """The new sign-in's token, or None for wrong credentials. Raises RateLimitedError."""
+    email = normal_email(email)
+    with database.writing() as db:
+        _PER_ADDRESS.spend(db, address)
+        _PER_ACCOUNT_AND_ADDRESS.spend(db, (email, address))
+        _PER_ACCOUNT.spend(db, email)
+        account = account_by_email(db, email)
+        password_hash = _password_hash(db, account)
+    if not password_matches(password, password_hash) or account is None:
+        return None
+    with database.writing() as db:
+        if _password_hash(db, account) != password_hash:
+            return None
+        _PER_ACCOUNT_AND_ADDRESS.forgive(db, (email, address))
+        _PER_ACCOUNT.forgive(db, email)
+        return start_sign_in(db, account)
+
+
+def start_sign_in(db: Connection, account: Account) -> str:
+    """Sign in someone who has proved who they are."""
+    token = new_token()
+    db.execute(
+        insert(sign_ins).values(
+            token_hash=token_hash(token),
+            account_id=account.id,
+            expires_at=now(db) + SIGN_IN_LIFETIME,
+        )
+    )
+    record_action(db, account.id, "signed_in")
+    return token
+
+
+def signed_in_account(db: Connection, token: str) -> Account | None:
+    account_id = db.scalar(
+        select(sign_ins.c.account_id)
+        .join(accounts)
+        .where(sign_ins.c.token_hash == token_hash(token), sign_ins.c.expires_at > now(db))
+        .where(accounts.c.active)
+    )
+    return None if account_id is None else get_account(db, account_id)
+
+
+def sign_out(db: Connection, token: str) -> None:
+    db.execute(delete(sign_ins).where(sign_ins.c.token_hash == token_hash(token)))
+
+
+def forget_expired_sign_ins(db: Connection) -> None:
+    for table in (sign_ins, setup_links):
+        db.execute(delete(table).where(table.c.expires_at <= now(db)))
+
+
+def _password_hash(db: Connection, account: Account | None) -> str | None:
+    if account is None:
+        return None
+    query = select(accounts.c.password_hash).where(accounts.c.id == account.id, accounts.c.active)
+    return db.execute(query).scalar()

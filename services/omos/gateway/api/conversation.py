@@ -1,0 +1,107 @@
+"""Starting, writing in, reading, downloading and deleting a conversation."""
+
+from typing import Annotated
+
+from fastapi import Query, Request
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
+
+from omos.chat.accepting import accept_message, examine
+from omos.chat.devices import add_device, conversation_for
+from omos.chat.retention import delete_conversation
+from omos.chat.transcript import transcript
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import MAX_MESSAGE_CHARACTERS
+from omos.gateway.api.access import ThisDevice, api_router
+from omos.gateway.api.regions import served_guide
+from omos.gateway.api.shapes import (
+    MAX_SEQUENCE,
+    Admission,
+    ConversationView,
+    LanguageCode,
+    MessageView,
+    conversation_view,
+)
+from omos.gateway.backend import ClientAddress, TheBackend
+from omos.gateway.errors import remember_asker
+from omos.gateway.live import EventStream, wake_ups
+from omos.store.conversations import create_conversation, read_messages
+from omos.store.signals import conversation_topic
+from omos.store.tokens import new_token
+
+router = api_router("conversation")
+
+
+class NewConversation(BaseModel):
+    region: str
+    language: LanguageCode | None = Field(None, description="The interface language.")
+
+
+class NewMessage(BaseModel):
+    # The limits are checked with the text's other faults, which gives the better sentence.
+    text: str = Field(json_schema_extra={"minLength": 1, "maxLength": MAX_MESSAGE_CHARACTERS})
+    client_id: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z0-9_-]{1,64}$",
+        description="Your own id for the message. Sending it again stores nothing twice.",
+    )
+    language: LanguageCode | None = Field(None, description="Changes the interface language.")
+
+
+@router.post("/conversations", status_code=201)
+def start_conversation(
+    new: NewConversation, request: Request, backend: TheBackend, address: ClientAddress
+) -> Admission:
+    served_guide(backend, new.region)
+    token = new_token()
+    with backend.database.writing() as db:
+        remember_asker(request, new.language, get_region_settings(db, new.region).rules)
+        backend.limits.per_address.spend(db, address)
+        conversation = create_conversation(db, new.region, new.language)
+        add_device(db, conversation.id, token)
+        return Admission(token=token, conversation=conversation_view(db, conversation.id))
+
+
+@router.get("/conversation")
+def read_conversation(
+    device: ThisDevice, backend: TheBackend, after: Annotated[int, Query(ge=0, le=MAX_SEQUENCE)] = 0
+) -> ConversationView:
+    """The present state, and the messages whose sequence number is above `after`."""
+    with backend.database.reading() as db:
+        return conversation_view(db, device.conversation.id, after)
+
+
+@router.post("/conversation/messages", status_code=202)
+def send_message(
+    new: NewMessage, device: ThisDevice, backend: TheBackend, address: ClientAddress
+) -> MessageView:
+    """Store the message. Its reply follows in the conversation, whatever fails from here on."""
+    arrival = examine(new.text, new.language or device.conversation.language, new.client_id)
+    with backend.database.writing() as db:
+        message = accept_message(db, device.conversation.id, arrival, backend.limits, address)
+    return MessageView.of(message)
+
+
+@router.get("/conversation/events", response_class=EventStream)
+async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventStream:
+    """A `changed` event whenever there is something new to read."""
+
+    def is_signed_in() -> bool:
+        with backend.database.reading() as db:
+            return conversation_for(db, device.token) is not None
+
+    return wake_ups(backend, conversation_topic(device.conversation.id), is_signed_in)
+
+
+@router.get("/conversation/download", response_class=PlainTextResponse)
+def download_conversation(device: ThisDevice, backend: TheBackend) -> PlainTextResponse:
+    with backend.database.reading() as db:
+        messages = read_messages(db, device.conversation.id)
+    # Without the byte-order mark, phones guess the encoding and garble Arabic and Cyrillic.
+    text = "\N{BYTE ORDER MARK}" + transcript(messages, device.conversation.language)
+    return PlainTextResponse(text, headers={"Content-Disposition": "attachment; filename=chat.txt"})
+
+
+@router.delete("/conversation", status_code=204)
+def delete_for_good(device: ThisDevice, backend: TheBackend) -> None:
+    delete_conversation(backend.database, device.conversation.id)

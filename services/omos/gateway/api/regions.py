@@ -1,0 +1,62 @@
+"""The regions that are served."""
+
+from pydantic import BaseModel, Field, HttpUrl
+from sqlalchemy import Connection
+
+from omos.answering.emergency_numbers import emergency_numbers
+from omos.counselor_handoff.regions import OpeningHours, get_region_settings
+from omos.domain import EmergencyNumber, Guide, HandoffPolicy
+from omos.gateway.api.access import api_router
+from omos.gateway.api.shapes import LanguageCode
+from omos.gateway.backend import Backend, TheBackend
+from omos.languages import GERMAN
+from omos.store.database import NotFoundError, now
+
+router = api_router("regions")
+
+
+class RegionView(BaseModel):
+    region: str
+    name: str
+    languages: list[str] = Field(description="Those in which the guide has pages.")
+    handoff: HandoffPolicy
+    privacy_url: HttpUrl | None
+    opening_hours: tuple[OpeningHours, ...]
+    open_now: bool | None
+    emergency_numbers: tuple[EmergencyNumber, ...]
+    retention_days: int
+
+
+@router.get("/regions")
+def list_regions(backend: TheBackend, language: LanguageCode = GERMAN) -> list[RegionView]:
+    """`language` is that of the emergency numbers' labels."""
+    with backend.database.reading() as db:
+        return [region_view(db, backend, region, language) for region in sorted(backend.guides)]
+
+
+@router.get("/regions/{region}")
+def get_region(region: str, backend: TheBackend, language: LanguageCode = GERMAN) -> RegionView:
+    with backend.database.reading() as db:
+        return region_view(db, backend, region, language)
+
+
+def served_guide(backend: Backend, region: str) -> Guide:
+    if guide := backend.guides.get(region):
+        return guide
+    raise NotFoundError("This region is not served here; choose one from /api/v1/regions.")
+
+
+def region_view(db: Connection, backend: Backend, region: str, language: str) -> RegionView:
+    guide = served_guide(backend, region)
+    settings = get_region_settings(db, region)
+    return RegionView(
+        region=region,
+        name=settings.display_name(region),
+        languages=sorted({page.language for page in guide.pages.values()}),
+        handoff=settings.handoff,
+        privacy_url=settings.privacy_url,
+        opening_hours=settings.opening_hours,
+        open_now=settings.is_open(now(db)),
+        emergency_numbers=emergency_numbers(language, settings.rules),
+        retention_days=backend.settings.retention_days,
+    )

@@ -1,0 +1,132 @@
+"""What the API sends. Fields may be added, but none is ever renamed or removed."""
+
+from datetime import date, datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from sqlalchemy import Connection
+
+from omos import languages
+from omos.chat.devices import count_devices
+from omos.counselor_handoff.accounts import get_account
+from omos.counselor_handoff.cases import open_case_of
+from omos.counselor_handoff.regions import OpeningHours, get_region_settings
+from omos.domain import EmergencyNumber, HandoffPolicy, LineKind, Outcome, PageLink, Passage, Reason
+from omos.store import jobs
+from omos.store.conversations import Author, Event, Message, get_conversation, read_messages
+from omos.store.database import now
+
+MAX_SEQUENCE = 2**31 - 1
+
+LanguageCode = Annotated[
+    str,
+    StringConstraints(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,2}$"),
+    AfterValidator(languages.slug),
+]
+
+
+class _Shape(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class QuoteView(_Shape):
+    text: str = Field(description="As shown to the asker.")
+    original: str = Field(description="As it stands on the page.")
+    original_language: str
+    machine_translated: bool
+    path: str
+    title: str
+    url: str
+    updated: date | None
+    kind: LineKind
+    block: int = Field(description="Lines of one paragraph or list item share a block.")
+    line: int = Field(description="The position among the page's lines.")
+
+
+class ReplyView(_Shape):
+    outcome: Outcome
+    reason: Reason | None
+    handoff: bool = Field(description="Whether the message was passed to the counselors.")
+    message: str | None = Field(description="The bot's own words, if any.")
+    quotes: tuple[QuoteView, ...]
+    passages: tuple[Passage, ...] = Field(description="The lines around the quotes.")
+    related: tuple[PageLink, ...] = Field(description="Pages that may help; they are no answer.")
+    numbers: tuple[EmergencyNumber, ...]
+
+
+class MessageView(_Shape):
+    sequence: int
+    author: Author
+    created_at: datetime
+    text: str = Field(description="Plain text, never HTML. Empty for an event.")
+    language: str | None
+    client_id: str | None
+    original: str | None = Field(None, description="The German behind a translated reply.")
+    counselor_name: str | None
+    event: Event | None
+    reply: ReplyView | None
+    answers: int | None = Field(description="The sequence number of the bot's question.")
+    helpful: bool | None
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        view = cls.model_validate(message)
+        if message.author is Author.COUNSELOR and message.german != message.text:
+            view.original = message.german
+        return view
+
+
+class HandoffView(_Shape):
+    state: Literal["none", "waiting", "claimed"]
+    policy: HandoffPolicy
+    waiting_since: datetime | None
+    counselor_name: str | None
+    opening_hours: tuple[OpeningHours, ...]
+    open_now: bool | None = Field(description="Null where the region states no hours.")
+
+
+class ConversationView(_Shape):
+    region: str
+    language: str | None
+    last_sequence: int = Field(description="Send it as `after` to read on.")
+    answering: bool = Field(description="Whether the bot is working on a message.")
+    handoff: HandoffView
+    devices: int
+    messages: list[MessageView]
+
+
+class Admission(_Shape):
+    token: str = Field(description="Shown once. Send it as `Authorization: Bearer TOKEN`.")
+    conversation: ConversationView
+
+
+def handoff_view(db: Connection, conversation_id: int, region: str) -> HandoffView:
+    settings = get_region_settings(db, region)
+    case = open_case_of(db, conversation_id)
+    return HandoffView.model_validate(
+        {
+            "state": case.state.value if case else "none",
+            "policy": settings.handoff,
+            "waiting_since": case and case.waiting_since,
+            "counselor_name": case and case.claimed_by and get_account(db, case.claimed_by).name,
+            "opening_hours": settings.opening_hours,
+            "open_now": settings.is_open(now(db)),
+        }
+    )
+
+
+def conversation_view(db: Connection, conversation_id: int, after: int = 0) -> ConversationView:
+    # In this order, a client is never told that the bot is done without being given its reply.
+    is_working = jobs.first_question(db, conversation_id) is not None
+    conversation = get_conversation(db, conversation_id)
+    messages = read_messages(db, conversation_id, after=after)
+    handoff = handoff_view(db, conversation_id, conversation.region)
+    return ConversationView(
+        region=conversation.region,
+        language=conversation.language,
+        last_sequence=messages[-1].sequence if messages else conversation.last_sequence,
+        answering=is_working and handoff.state != "claimed",
+        handoff=handoff,
+        devices=count_devices(db, conversation_id),
+        messages=[MessageView.of(message) for message in messages],
+    )

@@ -1,0 +1,35 @@
+"""Assembles the routes."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from omos.gateway import health
+from omos.gateway.api import conversation, devices, handoff, regions
+from omos.gateway.backend import Backend
+from omos.gateway.errors import install_error_handlers
+from omos.gateway.safeguards import Safeguards
+
+CHAT_PATH = "/"
+INBOX_PATH = "/inbox/"
+SETUP_PATH = "/inbox/setup/{token}"
+
+
+def create_app(backend: Backend) -> FastAPI:
+    app = FastAPI(
+        title="OMoS chat API",
+        version=version("omos"),
+        # These two pages would load their scripts from a third party.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.backend = backend
+    app.add_middleware(Safeguards)
+    install_error_handlers(app)
+    app.include_router(health.router)
+    app.include_router(regions.router)
+    app.include_router(conversation.router)
+    app.include_router(handoff.router)
+    app.include_router(devices.router)
+    return app

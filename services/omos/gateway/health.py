@@ -1,0 +1,57 @@
+"""Probes and metrics, for the operator's tools."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from sqlalchemy import select
+
+from omos.counselor_handoff.cases import waiting_cases
+from omos.gateway.backend import Backend, TheBackend
+from omos.metrics import serving
+from omos.store.database import DatabaseUnavailableError, now
+from omos.store.jobs import backlogs
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/healthz")
+async def alive() -> dict[str, str]:
+    return {"status": "alive"}
+
+
+@router.get("/readyz")
+def ready(backend: TheBackend) -> JSONResponse:
+    try:
+        with backend.database.reading() as db:
+            db.execute(select(1))
+    except DatabaseUnavailableError:
+        return JSONResponse({"status": "no database"}, 503)
+    if not backend.can_answer():
+        return JSONResponse({"status": "loading"}, 503)
+    return JSONResponse({"status": "ready"})
+
+
+@router.get("/metrics")
+def metrics(backend: TheBackend) -> Response:
+    try:
+        _measure_queues(backend)
+    except DatabaseUnavailableError:
+        serving.DATABASE_UP.set(0)
+    else:
+        serving.DATABASE_UP.set(1)
+    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _measure_queues(backend: Backend) -> None:
+    with backend.database.reading() as db:
+        for service, backlog in backlogs(db).items():
+            serving.QUEUE_DEPTH.labels(service).set(backlog.depth)
+            serving.QUEUE_AGE_SECONDS.labels(service).set(backlog.age_seconds)
+        waiting = {(group.region, group.urgent): group for group in waiting_cases(db)}
+        moment = now(db)
+    for region in backend.guides:
+        for urgency, urgent in (("normal", False), ("urgent", True)):
+            group = waiting.get((region, urgent))
+            age_seconds = (moment - group.oldest_since).total_seconds() if group else 0
+            serving.WAITING_CASES.labels(region, urgency).set(group.count if group else 0)
+            serving.CASE_AGE_SECONDS.labels(region, urgency).set(age_seconds)

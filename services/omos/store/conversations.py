@@ -1,0 +1,169 @@
+"""Conversations and their append-only messages."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from omos.domain import Reply
+from omos.store.database import NotFoundError, announce_change, now
+from omos.store.signals import conversation_topic
+from omos.store.tables.accounts import accounts
+from omos.store.tables.conversations import conversations, messages, outcomes
+
+
+class Author(StrEnum):
+    NEWCOMER = "newcomer"
+    BOT = "bot"
+    COUNSELOR = "counselor"
+    SYSTEM = "system"
+
+
+class Event(StrEnum):
+    """A change in who speaks. It has no text: each client words it in its own language."""
+
+    COUNSELOR_JOINED = "counselor_joined"
+    RETURNED_TO_QUEUE = "returned_to_queue"
+    CLOSED = "closed"
+    REOPENED = "reopened"
+    HANDED_BACK = "handed_back"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conversation:
+    id: int
+    region: str
+    language: str | None
+    last_sequence: int
+    created_at: datetime
+    last_message_at: datetime
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Draft:
+    """A message before it is stored. The table explains the fields."""
+
+    author: Author
+    text: str = ""
+    language: str | None = None
+    german: str | None = None
+    client_id: str | None = None
+    reply: Reply | None = None
+    event: Event | None = None
+    account_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message(Draft):
+    id: int
+    conversation_id: int
+    sequence: int
+    created_at: datetime
+    helpful: bool | None = None
+    counselor_name: str | None = None
+    # The sequence number of the newcomer's message that the bot replies to.
+    answers: int | None = None
+
+
+_REPLY = TypeAdapter(Reply)
+_MESSAGE = TypeAdapter(Message)
+
+
+def create_conversation(db: Connection, region: str, language: str | None) -> Conversation:
+    moment = now(db)
+    row = db.execute(
+        insert(conversations)
+        .values(region=region, language=language, last_sequence=0)
+        .values(created_at=moment, last_message_at=moment)
+        .returning(conversations)
+    ).one()
+    return Conversation(**row._mapping)
+
+
+def get_conversation(db: Connection, conversation_id: int) -> Conversation:
+    row = db.execute(select(conversations).where(conversations.c.id == conversation_id)).first()
+    if row is None:
+        raise NotFoundError("This conversation has been deleted; start a new one.")
+    return Conversation(**row._mapping)
+
+
+def lock_conversation(db: Connection, conversation_id: int) -> None:
+    """Take the conversation's turn, before changing any of its messages, jobs or cases.
+
+    One lock taken first keeps bot and counselor from deciding on stale facts, and from deadlock.
+    """
+    query = select(conversations.c.id).where(conversations.c.id == conversation_id)
+    db.execute(query.with_for_update())
+
+
+def set_language(db: Connection, conversation_id: int, language: str) -> None:
+    db.execute(
+        update(conversations).where(conversations.c.id == conversation_id).values(language=language)
+    )
+
+
+def append_message(db: Connection, conversation_id: int, draft: Draft) -> Message:
+    """Store the message under the next sequence number, and wake the conversation's readers."""
+    moment = now(db)
+    advance = (
+        update(conversations)
+        .where(conversations.c.id == conversation_id)
+        .values(last_sequence=conversations.c.last_sequence + 1)
+        .returning(conversations.c.last_sequence)
+    )
+    # Events do not postpone a conversation's expiry.
+    if draft.author is not Author.SYSTEM:
+        advance = advance.values(last_message_at=moment)
+    values = asdict(draft) | {
+        "reply": draft.reply and _REPLY.dump_python(draft.reply, mode="json"),
+        "conversation_id": conversation_id,
+        "sequence": db.execute(advance).scalar_one(),
+        "created_at": moment,
+    }
+    message_id = db.execute(insert(messages).returning(messages.c.id), values).scalar_one()
+    announce_change(db, conversation_topic(conversation_id))
+    return _MESSAGE.validate_python(values | {"id": message_id})
+
+
+def keep_german(db: Connection, message: Message, german: str) -> None:
+    db.execute(update(messages).where(messages.c.id == message.id).values(german=german))
+    announce_change(db, conversation_topic(message.conversation_id))
+
+
+def read_messages(db: Connection, conversation_id: int, *, after: int = 0) -> list[Message]:
+    return _find(db, messages.c.conversation_id == conversation_id, messages.c.sequence > after)
+
+
+def get_message(db: Connection, message_id: int) -> Message:
+    for message in _find(db, messages.c.id == message_id):
+        return message
+    raise NotFoundError("This message has been deleted with its conversation.")
+
+
+def already_sent(db: Connection, conversation_id: int, client_id: str | None) -> Message | None:
+    """The message stored under the sender's id, if there is one."""
+    if client_id is None:
+        return None
+    found = _find(
+        db, messages.c.conversation_id == conversation_id, messages.c.client_id == client_id
+    )
+    return found[0] if found else None
+
+
+_questions = messages.alias("questions")
+_ALL_MESSAGES = (
+    select(messages, accounts.c.name.label("counselor_name"))
+    .add_columns(_questions.c.sequence.label("answers"))
+    .outerjoin(accounts, accounts.c.id == messages.c.account_id)
+    .outerjoin(outcomes, outcomes.c.reply_id == messages.c.id)
+    .outerjoin(_questions, _questions.c.id == outcomes.c.message_id)
+    .order_by(messages.c.sequence)
+)
+
+
+def _find(db: Connection, *conditions: ColumnElement[bool]) -> list[Message]:
+    rows = db.execute(_ALL_MESSAGES.where(*conditions)).mappings()
+    return [_MESSAGE.validate_python(dict(row)) for row in rows]

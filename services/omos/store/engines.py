@@ -1,0 +1,71 @@
+"""Connections to SQLite and PostgreSQL, set up for privacy and for failing fast."""
+
+import json
+import sqlite3
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from omos.domain import InputError
+
+_create_engine = partial(
+    create_engine,
+    # Parameters hold what people wrote, and would appear in error messages.
+    hide_parameters=True,
+    json_serializer=partial(json.dumps, ensure_ascii=False),
+    pool_size=10,
+    max_overflow=20,
+    pool_timeout=5,
+)
+_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "foreign_keys=ON")
+_URL_FORMS = "sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
+
+
+def open_engine(address: str | URL) -> Engine:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError) as error:
+        raise InputError(f"Write OMOS_DATABASE_URL as {_URL_FORMS}.") from error
+    if url.get_backend_name() in {"postgres", "postgresql"}:
+        return _postgresql(url)
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return _sqlite(Path(url.database))
+    raise InputError(f"Write OMOS_DATABASE_URL as {_URL_FORMS}.")
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def _sqlite(path: Path) -> Engine:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            # SQLite gives its log files the mode of the database.
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise InputError(
+            f"The database cannot be kept in {path.parent} ({error.strerror}); "
+            "choose a folder that you may write to with --data-dir."
+        ) from error
+    engine = _create_engine(sqlite_url(path), connect_args={"timeout": 5})
+    event.listen(engine, "connect", _set_pragmas)
+    return engine
+
+
+def _set_pragmas(connection: sqlite3.Connection, _record: object) -> None:
+    for pragma in _SQLITE_PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _postgresql(url: URL) -> Engine:
+    try:
+        return _create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+        )
+    except ImportError as error:
+        raise InputError("PostgreSQL needs a driver; install omos[cluster].") from error

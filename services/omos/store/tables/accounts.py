@@ -1,0 +1,43 @@
+"""The staff's accounts and sign-ins, and the trail of what they did."""
+
+from sqlalchemy import JSON, Boolean, Column, Index, Table, Text
+
+from omos.store.tables import Id, Moment, mention_of, metadata, numbered_table, part_of
+
+accounts = numbered_table(
+    "accounts",
+    Column("email", Text, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    # A list of regions, or empty (NULL) for all of them.
+    Column("regions", JSON(none_as_null=True)),
+    Column("password_hash", Text, nullable=False),
+    Column("active", Boolean, nullable=False),
+    Column("created_at", Moment, nullable=False),
+)
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    part_of("account_id", "accounts", index=True),
+    Column("expires_at", Moment, nullable=False),
+)
+
+setup_links = Table(
+    "setup_links",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("expires_at", Moment, nullable=False),
+)
+
+audit_trail = numbered_table(
+    "audit_trail",
+    mention_of("account_id", "accounts"),
+    Column("action", Text, nullable=False),
+    # No foreign key: the trail outlives a deleted case, and holds nothing of its text.
+    Column("case_id", Id, index=True),
+    Column("region", Text),
+    Column("created_at", Moment, nullable=False, index=True),
+    Index(None, "region", "created_at"),
+)

@@ -1,0 +1,33 @@
+"""The counselors' queue."""
+
+from sqlalchemy import Boolean, Column, Index, Text, text
+
+from omos.store.tables import Moment, mention_of, numbered_table, part_of
+
+cases = numbered_table(
+    "cases",
+    part_of("conversation_id", "conversations", index=True),
+    Column("region", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("urgent", Boolean, nullable=False),
+    Column("opened_at", Moment, nullable=False, index=True),
+    # Since when the newcomer has waited for a person; empty while a counselor has the last word.
+    Column("waiting_since", Moment),
+    # The counselor who has the case, or had it when it was closed.
+    mention_of("claimed_by", "accounts"),
+    Column("touched_at", Moment),
+    Column("first_reply_at", Moment),
+    Column("closed_at", Moment),
+    Column("ending", Text),
+    Index(
+        "uq_cases_open",
+        "conversation_id",
+        unique=True,
+        sqlite_where=text("closed_at IS NULL"),
+        postgresql_where=text("closed_at IS NULL"),
+    ),
+    Index(None, "state", "urgent", "waiting_since"),
+    Index(None, "state", "closed_at"),
+)

@@ -1,0 +1,65 @@
+"""Conversations. Whatever holds a newcomer's words is deleted with its conversation."""
+
+from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, UniqueConstraint
+
+from omos.store.tables import Moment, mention_of, metadata, numbered_table, part_of
+
+conversations = numbered_table(
+    "conversations",
+    Column("region", Text, nullable=False),
+    # The interface language, if the newcomer chose one.
+    Column("language", Text),
+    Column("last_sequence", Integer, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("last_message_at", Moment, nullable=False, index=True),
+)
+
+devices = Table(
+    "devices",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    part_of("conversation_id", "conversations", index=True),
+)
+
+transfer_codes = Table(
+    "transfer_codes",
+    metadata,
+    Column("code_hash", Text, primary_key=True),
+    part_of("conversation_id", "conversations", unique=True),
+    Column("expires_at", Moment, nullable=False),
+)
+
+messages = numbered_table(
+    "messages",
+    part_of("conversation_id", "conversations"),
+    Column("sequence", Integer, nullable=False),
+    Column("author", Text, nullable=False),
+    # Chosen by the sender, so that sending again stores nothing twice.
+    Column("client_id", Text),
+    # As the newcomer wrote it or reads it.
+    Column("text", Text, nullable=False),
+    Column("language", Text),
+    # The translation of a newcomer's message, or the original of a counselor's.
+    Column("german", Text),
+    # The bot's whole reply, with the page and model versions behind it.
+    Column("reply", JSON(none_as_null=True)),
+    Column("event", Text),
+    mention_of("account_id", "accounts"),
+    Column("helpful", Boolean),
+    Column("created_at", Moment, nullable=False),
+    UniqueConstraint("conversation_id", "sequence"),
+    UniqueConstraint("conversation_id", "client_id"),
+)
+
+outcomes = numbered_table(
+    "outcomes",
+    # However often a job runs, the database takes one outcome a message.
+    part_of("message_id", "messages", unique=True),
+    # An Outcome, or "counselor" where the bot kept silent because one had claimed the case.
+    Column("outcome", Text, nullable=False),
+    Column("reason", Text),
+    mention_of("reply_id", "messages"),
+    Column("region", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("created_at", Moment, nullable=False, index=True),
+)

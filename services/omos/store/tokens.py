@@ -1,0 +1,12 @@
+"""Unguessable tokens. Only their hashes are stored, so a copy of the database opens nothing."""
+
+import hashlib
+import secrets
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="surrogatepass")).hexdigest()

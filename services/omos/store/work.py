@@ -1,0 +1,51 @@
+"""What an area of the product defines to have work done in the background."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from omos.store.signals import Service
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    name: str
+    service: Service
+    # Among a service's jobs, the lowest runs first.
+    priority: int = 1
+    max_attempts: int = 3
+    deadline_seconds: float = 60
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    id: int
+    stage: str
+    attempt: int
+    max_attempts: int
+    conversation_id: int | None
+    question_id: int | None
+    payload: str = field(repr=False)
+
+
+# Writes a job's result and its next job. It runs at most once a job, in the transaction that
+# ends the job and with the job's conversation locked.
+Finish = Callable[[Connection], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    stage: Stage
+    # Runs outside any transaction, perhaps more than once. Raising asks for another attempt.
+    work: Callable[[Job], Finish]
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    """Periodic work. Every replica runs it, so it must be safe to run twice at once."""
+
+    name: str
+    every_seconds: float
+    run: Callable[[], object]
+    first_after_seconds: float = 0

@@ -1,0 +1,20 @@
+"""Every job handler and every sweep, for one process and for a cluster alike."""
+
+from omos.answering.ports import Stages
+from omos.chat.handlers import question_handlers
+from omos.chat.sweeps import chat_sweeps
+from omos.settings import Settings
+from omos.store.database import Database
+from omos.store.work import Handler, Sweep
+
+
+def build_handlers(database: Database, stages: Stages) -> list[Handler]:
+    return [
+        *question_handlers(database, stages),
+    ]
+
+
+def build_sweeps(settings: Settings, database: Database) -> list[Sweep]:
+    return [
+        *chat_sweeps(database, settings),
+    ]

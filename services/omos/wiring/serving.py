@@ -1,0 +1,96 @@
+"""The whole product in one process."""
+
+import socket
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from typing import Protocol
+
+from omos.answering.ports import Candidate, Stages
+from omos.chat.accepting import OverloadedError, examine
+from omos.chat.recovery import recover_jobs
+from omos.domain import Guide
+from omos.gateway.app import create_app
+from omos.gateway.backend import Backend
+from omos.gateway.server import Server
+from omos.settings import Settings
+from omos.store.signals import LocalDispatcher
+from omos.translator.ports import Translator
+from omos.wiring.jobs import build_handlers, build_sweeps
+from omos.wiring.store import open_database
+from omos.worker.executor import Executor
+from omos.worker.sweeper import start_sweeps
+from omos.worker.threads import ThreadRunner
+
+
+class SearchingStages(Stages, Protocol):
+    def search(self, region: str, text: str) -> tuple[Candidate, ...]: ...
+
+
+class Product:
+    """Accepts messages from the start, and answers them once the models are loaded."""
+
+    def __init__(
+        self, settings: Settings, guides: Mapping[str, Guide], translator: Translator
+    ) -> None:
+        self._dispatcher = LocalDispatcher()
+        self._stages: SearchingStages | None = None
+        self._failure: Exception | None = None
+        self._cleanup = ExitStack()
+        self.backend = Backend(
+            settings=settings,
+            database=open_database(settings, self._dispatcher),
+            guides=guides,
+            translator=translator,
+            search=self._search,
+            can_answer=lambda: self._stages is not None,
+        )
+        app = create_app(self.backend)
+        self._server = Server(app, self.backend.closing, settings.trusted_proxies)
+
+    def run(
+        self,
+        listener: socket.socket,
+        load_stages: Callable[[], SearchingStages],
+        on_ready: Callable[[], object],
+    ) -> None:
+        """Serve until a signal or `stop`. If loading fails, stop and raise its fault."""
+        backend = self.backend
+        with self._cleanup:
+            self._cleanup.callback(backend.database.engine.dispose)
+            # The last process died with these leases, so there is no need to wait for them.
+            recover_jobs(backend.database, ignore_leases=True)
+            start_sweeps(build_sweeps(backend.settings, backend.database), backend.closing)
+            self._cleanup.callback(backend.closing.set)
+            threading.Thread(target=self._load, args=(load_stages, on_ready), daemon=True).start()
+            self._server.run([listener])
+        if self._failure:
+            raise self._failure
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+    def _load(self, load: Callable[[], SearchingStages], on_ready: Callable[[], object]) -> None:
+        try:
+            # The first checks load their data at first use, which no newcomer should wait for.
+            examine("Wo kann ich Deutsch lernen?", None)
+            stages = load()
+        except Exception as error:
+            self._failure = error
+            self.stop()
+            return
+        if self.backend.closing.is_set():
+            return
+        database = self.backend.database
+        runner = ThreadRunner(
+            Executor(database, build_handlers(database, stages)), self._dispatcher
+        )
+        runner.start()
+        self._cleanup.callback(runner.stop)
+        self._stages = stages
+        on_ready()
+
+    def _search(self, region: str, text: str) -> tuple[Candidate, ...]:
+        if self._stages is None:
+            raise OverloadedError("The guide is still being indexed; try again shortly.")
+        return self._stages.search(region, text)

@@ -1,0 +1,66 @@
+import stat
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+from sqlalchemy.exc import IntegrityError
+
+from omos.domain import InputError, OmosError
+from omos.store.conversations import create_conversation
+from omos.store.database import Database
+from omos.store.engines import open_engine
+from omos.store.schema import NewerDatabaseError, all_tables, migrate
+
+
+def test_the_migrations_make_the_tables(database):
+    with database.reading() as db:
+        assert compare_metadata(MigrationContext.configure(db), all_tables()) == []
+
+
+def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path):
+    path = tmp_path / "newer.db"
+    database = Database(open_engine(f"sqlite:///{path}"))
+    migrate(database)
+    with database.writing() as db:
+        db.execute(text("INSERT INTO alembic_version VALUES ('from the future')"))
+    database.engine.dispose()
+    before = path.read_bytes()
+
+    with pytest.raises(NewerDatabaseError, match="upgrade OMoS"):
+        migrate(database)
+
+    database.engine.dispose()
+    assert path.read_bytes() == before
+
+
+def test_only_the_owner_can_read_the_files(tmp_path):
+    folder = tmp_path / "data"
+    migrate(Database(open_engine(f"sqlite:///{folder}/omos.db")))
+
+    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())}
+
+    assert modes == {"data": 0o700, "omos.db": 0o600, "omos.db-wal": 0o600, "omos.db-shm": 0o600}
+
+
+def test_a_file_that_is_no_database_is_named(tmp_path):
+    path = tmp_path / "notes.db"
+    path.write_text("Einkaufsliste\n" * 100)
+
+    with pytest.raises(OmosError, match=r"notes\.db cannot be opened"):
+        migrate(Database(open_engine(f"sqlite:///{path}")))
+
+
+@pytest.mark.parametrize("url", ["nonsense", "mysql://u:secret@127.0.0.1/x", "sqlite://"])
+def test_an_unusable_url_is_refused_without_repeating_it(url):
+    with pytest.raises(InputError, match="OMOS_DATABASE_URL") as refusal:
+        open_engine(url)
+
+    assert url not in str(refusal.value).replace("sqlite:///FILE", "")
+
+
+def test_errors_do_not_quote_parameters(database):
+    with pytest.raises(IntegrityError) as error, database.writing() as db:
+        create_conversation(db, None, "a-secret")
+
+    assert "parameters hidden" in str(error.value)

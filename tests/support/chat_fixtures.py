@@ -1,0 +1,102 @@
+"""Fixtures for tests of the store, the chat and the gateway. Override `settings` to vary them."""
+
+import shutil
+
+import pytest
+from fastapi.testclient import TestClient
+
+from omos.gateway.app import create_app
+from omos.gateway.backend import Backend
+from omos.settings import load_settings
+from omos.store.database import Database
+from omos.store.engines import open_engine
+from omos.store.schema import migrate
+from omos.wiring.jobs import build_handlers
+from omos.worker.executor import Executor
+from tests.support.chat import Clock, Newcomer, running_product
+from tests.support.stages import GUIDES, MarkingTranslator, ScriptedStages
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("schema") / "omos.db"
+    engine = open_engine(f"sqlite:///{path}")
+    migrate(Database(engine))
+    engine.dispose()
+    return path
+
+
+@pytest.fixture
+def database_url(tmp_path, migrated_file):
+    """An empty, migrated database. The other fixtures reach the database only through this."""
+    return f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+
+
+@pytest.fixture
+def settings(monkeypatch, database_url):
+    monkeypatch.setenv("OMOS_DATABASE_URL", database_url)
+    return load_settings()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def database(database_url, clock):
+    engine = open_engine(database_url)
+    yield Database(engine, clock=clock)
+    engine.dispose()
+
+
+@pytest.fixture
+def stages():
+    return ScriptedStages()
+
+
+@pytest.fixture
+def backend(settings, database, stages):
+    return Backend(
+        settings=settings,
+        database=database,
+        guides=GUIDES,
+        translator=MarkingTranslator(),
+        search=stages.search,
+        can_answer=lambda: True,
+    )
+
+
+@pytest.fixture
+def client(backend):
+    """The gateway with no worker: jobs run when the test calls `work`."""
+    with TestClient(create_app(backend)) as client:
+        yield client
+
+
+@pytest.fixture
+def newcomer(client):
+    return Newcomer.start(client)
+
+
+@pytest.fixture
+def executor(database, stages):
+    return Executor(database, build_handlers(database, stages))
+
+
+@pytest.fixture
+def work(executor):
+    """Run jobs until none is due."""
+
+    def run():
+        while any(executor.run_next(service) for service in sorted(executor.services)):
+            pass
+
+    return run
+
+
+@pytest.fixture
+def product(settings, stages):
+    """The whole product on a loopback port, with its threads and the real time."""
+    with running_product(settings, lambda: stages) as running:
+        yield running

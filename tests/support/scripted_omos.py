@@ -1,0 +1,31 @@
+"""The `omos` command with scripted stages in place of the models.
+
+Run it with `python -m`. HANG_IN names a stage that never returns, and NO_MODEL fails the loading.
+"""
+
+import os
+import sys
+import threading
+from types import SimpleNamespace
+
+from omos.cli.main import main
+from omos.models import ModelUnavailableError
+from tests.support.stages import ScriptedStages
+
+
+def hang(question):
+    print("Hanging.", file=sys.stderr, flush=True)
+    threading.Event().wait()
+
+
+def build_pipeline(settings, guides, translator):
+    if os.environ.get("NO_MODEL"):
+        raise ModelUnavailableError("The model could not be downloaded; check the connection.")
+    stages = ScriptedStages()
+    stages.before[os.environ.get("HANG_IN")] = hang
+    return stages
+
+
+if __name__ == "__main__":
+    sys.modules["omos.wiring.answering"] = SimpleNamespace(build_pipeline=build_pipeline)
+    main()
