@@ -34,7 +34,7 @@ def test_finds_the_same_ninety_dev_questions_in_every_language():
     "reference",
     [
         {"page_id": "7"},
-        {"page_id": "8"},
+        {"page_id": "8", "city": " Musterstadt "},
         {"page_id": path_of("courses", "en")},
         {"page_id": "edited since", "lines": ("Courses", "Free.")},
     ],
@@ -48,6 +48,11 @@ def test_finds_the_german_page_by_id_path_or_title(tmp_path, reference):
     [question] = guide_questions([asked], GUIDES, [tmp_path])
 
     assert question.gold_path == path_of("kurse")
+
+
+def test_says_how_many_questions_it_leaves_out(capsys):
+    assert len(guide_questions([example(), example(city="muenchen")], GUIDES, [])) == 1
+    assert "left out, with no page here: 1." in capsys.readouterr().err
 
 
 def test_refuses_questions_of_which_none_fits_the_guide():

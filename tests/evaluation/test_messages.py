@@ -81,6 +81,10 @@ def test_names_the_line_that_cannot_be_used(tmp_path, line, complaint):
         read_messages(path)
 
 
+def test_reads_an_expectation_however_it_is_typed():
+    assert Message(text="Wetter?", expect=" No answer ").expect == "no_answer"
+
+
 def test_every_topic_of_our_messages_is_on_some_pages_but_not_on_many():
     [guide] = load_guides([shared_path("data/integreat/lkaugsburg/de/pages.json")]).values()
     messages = read_messages(REPOSITORY / "tests/data/messages.jsonl").values()

@@ -33,7 +33,7 @@ def test_measures_answers_sources_and_abstention_without_gold_pages(journal):
         "answered": 75,
         "from_gold_page": 66.7,
         "right": 50,
-        "misrouted": 25,
+        "taken_as_question": 75,
         "abstains_without.own": 50,
         "abstains_without.all": 75,
     }

@@ -265,8 +265,15 @@ def _answerer(
     from omos.wiring.answering import build_pipeline
     from omos.wiring.translation import build_translator
 
-    stages = build_pipeline(settings, guides, build_translator(settings))
-    return stages, {"regions": ", ".join(guides), "model": stages.version, "mode": settings.mode}
+    translator = build_translator(settings, one_shot=True)
+    stages = build_pipeline(settings, guides, translator)
+    usable = [name for name, obstacle in translator.obstacles().items() if obstacle is None]
+    return stages, {
+        "regions": ", ".join(guides),
+        "model": stages.version,
+        "mode": settings.mode,
+        "translators": ", ".join(usable) or "none",
+    }
 
 
 def _journal(settings: "Settings", *conditions: object) -> "Journal":

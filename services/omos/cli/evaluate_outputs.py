@@ -93,6 +93,6 @@ def _check_writable(path: Path) -> None:
         existed = path.exists()
         path.open("a").close()
         if not existed:
-            path.unlink()
+            path.resolve().unlink()
     except OSError as error:
         raise InputError(f"Cannot write {path} ({error.strerror}); choose another file.") from error

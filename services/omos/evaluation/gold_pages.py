@@ -1,5 +1,6 @@
 """Finds the German page of a guide that each dataset question was written for."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -45,10 +46,11 @@ def guide_questions(
     paths_by_id = dict(_german_paths_by_id(exports))
     questions = []
     for example in examples:
-        regions = [example.city] if example.city else list(guides)
-        if not example.answers or len(regions) != 1 or regions[0] not in guides:
+        city = example.city.strip().casefold()
+        fitting = [guide for name, guide in guides.items() if city in ("", name.casefold())]
+        if not example.answers or len(fitting) != 1:
             continue
-        guide = guides[regions[0]]
+        [guide] = fitting
         page_id = example.page_id or ""
         page = guide.pages.get(paths_by_id.get((guide.region, page_id), page_id))
         path = german_path(page) if page else _path_by_title(guide, example.lines[0])
@@ -60,6 +62,8 @@ def guide_questions(
             f"No answerable question ({asked}) has its page in the guide ({', '.join(guides)}); "
             "give the German pages of the questions' region with --pages."
         )
+    if left_out := sum(bool(example.answers) for example in examples) - len(questions):
+        print(f"Answerable questions left out, with no page here: {left_out}.", file=sys.stderr)
     return questions
 
 

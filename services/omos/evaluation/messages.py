@@ -13,7 +13,7 @@ from omos.evaluation.bootstrap import estimate, share
 from omos.evaluation.journal import Journal
 from omos.evaluation.ports import Answerer
 from omos.evaluation.records import checked_record
-from omos.evaluation.replies import Observation, observe
+from omos.evaluation.replies import QUESTION_OUTCOMES, Observation, observe
 from omos.evaluation.result import Breakdown, Evaluation, Group, Mistake
 from omos.files import read_json_lines
 
@@ -45,6 +45,11 @@ class Message(BaseModel, frozen=True):
     history: _Texts = ()
     # Stems, of which one occurs in a right page.
     topic: _Texts = ()
+
+    @field_validator("expect", mode="before")
+    @classmethod
+    def _however_typed(cls, expect: object) -> object:
+        return "_".join(expect.lower().split()) if isinstance(expect, str) else expect
 
     @field_validator("text")
     @classmethod
@@ -119,7 +124,7 @@ def _folded(text: str) -> str:
 
 def _is_right(message: Message, observation: Observation, guide: Guide) -> bool:
     if message.expect == "question":
-        return observation.outcome in (Outcome.ANSWER, Outcome.NO_ANSWER)
+        return observation.outcome in QUESTION_OUTCOMES
     if observation.outcome != message.expect:
         return False
     if observation.outcome is not Outcome.ANSWER or not message.topic:

@@ -9,7 +9,7 @@ from omos.evaluation.gold_pages import GuideQuestion
 from omos.evaluation.journal import Journal
 from omos.evaluation.ports import Answerer
 from omos.evaluation.reading import marked_page
-from omos.evaluation.replies import Observation, observe
+from omos.evaluation.replies import QUESTION_OUTCOMES, Observation, observe
 from omos.evaluation.result import Evaluation, Mistake
 
 MAIN_METRIC = "right"
@@ -17,7 +17,7 @@ _METRICS = {
     "answered": "Answerable questions answered",
     "from_gold_page": "Of those, from the gold page",
     "right": "Of all, answered from the gold page",
-    "misrouted": "Taken for an emergency, a request for a person or small talk",
+    "taken_as_question": "Taken as a question by triage",
 }
 # Which gold pages are taken out of the guide: the question's own, or those of all questions.
 _REMOVALS = {"own": "its own gold page", "all": "all gold pages"}
@@ -87,7 +87,7 @@ def _measure(trials: Sequence[_Trial]) -> Mapping[str, float | None]:
         "answered": share([outcome is Outcome.ANSWER for outcome in outcomes]),
         "from_gold_page": share([_is_right(trial) for trial in answered]),
         "right": share([_is_right(trial) for trial in trials]),
-        "misrouted": share([each not in (Outcome.ANSWER, Outcome.NO_ANSWER) for each in outcomes]),
+        "taken_as_question": share([outcome in QUESTION_OUTCOMES for outcome in outcomes]),
     } | {
         f"abstains_without.{removal}": share(
             [trial.after_removal[removal].outcome is not Outcome.ANSWER for trial in trials]

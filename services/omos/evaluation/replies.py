@@ -8,6 +8,9 @@ from omos.evaluation.gold_pages import german_path
 from omos.evaluation.ports import Answerer
 from omos.evaluation.result import MarkedLine, ShownPage
 
+# Triage let the message through to the guide.
+QUESTION_OUTCOMES = (Outcome.ANSWER, Outcome.NO_ANSWER)
+
 
 class StageFailedError(OmosError):
     code = "stage_failed"

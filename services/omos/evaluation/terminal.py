@@ -32,7 +32,7 @@ def _breakdown_table(breakdown: Breakdown) -> Table:
     headers = (label.replace(" ", "\n") for label in breakdown.columns.values())
     table = _table(Column("", overflow="fold"), _number("n"), *map(_number, headers))
     for group in breakdown.groups:
-        values = ("–" if value is None else f"{value:.1f}" for value in group.values)
+        values = ("-" if value is None else f"{value:.1f}" for value in group.values)
         table.add_row(group.name, str(group.count), *values)
     return table
 
