@@ -14,6 +14,7 @@ from omos.guide.sentences import ends_sentence, opens_sentence, split_sentences
 
 _TYPED_BULLET = re.compile(r"[•·▪●◦‣►✓✔] ?|[-–*] ")
 _NO_CONTINUATION = re.compile(r"www\.|https?:|\S+@|(?:oder|und|or|and):?$")
+_OPEN_END = re.compile(r",$|^(?:d[ei][emnrs]|das|eine?[mnrs]?|und|oder|für|mit|zu[mr]|the|and|of)$")
 _MAX_HEADING_CHARACTERS = 120
 _MAX_NAME_CHARACTERS = 80
 _STATEMENT_WORDS = 3
@@ -85,8 +86,8 @@ def _continues(previous: Row, row: Row) -> bool:
         return False
     last_word = previous.text.rpartition(" ")[2]
     # A German line can break before a noun, which begins with a capital.
-    left_open = last_word.endswith(",") or (last_word.islower() and ends_sentence(row.text))
-    return row.text[0].islower() or (left_open and not previous.bold)
+    left_open = _OPEN_END.search(last_word) or (last_word.islower() and ends_sentence(row.text))
+    return row.text[0].islower() or (bool(left_open) and not previous.bold)
 
 
 def _kind(row: Row, role: Role, *, is_card: bool) -> LineKind:

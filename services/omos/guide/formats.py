@@ -3,12 +3,13 @@
 import html
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import cast
 
 from markdown_it import MarkdownIt
 
+from omos.domain import InputError
 from omos.guide.markup import (
-    MAX_HTML_DEPTH,
     Element,
     Role,
     check_size,
@@ -17,6 +18,8 @@ from omos.guide.markup import (
     read_blocks,
 )
 from omos.guide.sentences import ends_sentence
+
+MAX_MARKDOWN_DEPTH = 40
 
 _HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
 DOCUMENT_SUFFIXES = _HTML_SUFFIXES | {".md", ".markdown", ".txt"}
@@ -72,7 +75,8 @@ def _read_html(text: str) -> Document:
         return clean(str(root.xpath(f"string({path})")))
 
     for frame in cast(list[Element], root.xpath(_SITE_FRAME)):
-        frame.clear(keep_tail=True)
+        # It repeats on every page, so it is skipped just as navigation is.
+        frame.tag = "nav"
     main = root.find(".//main")
     body = root if main is None else main
     h1 = body.find(".//h1")
@@ -88,15 +92,26 @@ def _read_html(text: str) -> Document:
 
 
 def _markdown_html(text: str) -> str:
-    # Beyond its own limit the parser drops text silently; this way ours refuses the file first.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_HTML_DEPTH + 10})
+    too_deep = InputError(f"is nested more than {MAX_MARKDOWN_DEPTH} levels deep; simplify it")
+    # Each open bracket multiplies the parser's work.
+    if any(_bracket_depth(paragraph) > MAX_MARKDOWN_DEPTH for paragraph in text.split("\n\n")):
+        raise too_deep
+    # Beyond its own limit the parser drops text silently, so ours lies below that.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_DEPTH + 5})
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
     for token in tokens:
+        if token.level > MAX_MARKDOWN_DEPTH:
+            raise too_deep
         source_lines = iter(token.content.split("\n"))
         for child in token.children or ():
             if child.type in {"softbreak", "hardbreak"} and not _is_wrapped(next(source_lines, "")):
                 child.type = "hardbreak"
     return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _bracket_depth(text: str) -> int:
+    steps = (1 if bracket == "[" else -1 for bracket in re.findall(r"[][]", text))
+    return max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
 
 
 def _is_wrapped(line: str) -> bool:

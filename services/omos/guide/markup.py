@@ -174,15 +174,17 @@ class _Collector:
             self._add_text(" " if element.tag in _BLOCKS else "", outer)
             return
         style = outer.inside(element)
-        self._boundary(element, outer)
+        self._open(element, outer)
         self._add_text(element.text, style)
         for child in element:
             self.visit(child, style)
             self._add_text(child.tail, style)
-        if element.tag in _BLOCKS:
-            self._boundary(element, outer if outer.in_table_row else style)
+        if element.tag in _BLOCKS and outer.in_table_row:
+            self._add_text(" ", style)
+        elif element.tag in _BLOCKS:
+            self.end_block(style)
 
-    def _boundary(self, element: Element, style: _Style) -> None:
+    def _open(self, element: Element, style: _Style) -> None:
         if style.in_table_row:
             self._add_text(" " if element.tag in _BLOCKS or element.tag == "br" else "", style)
         elif element.tag in _BLOCKS:

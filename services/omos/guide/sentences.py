@@ -28,13 +28,14 @@ _CLOSING_ABBREVIATIONS = _words(
 _ALSO_WORDS = _words("art do gem mind no sat so sun")
 # Capitalised, these are no noun that an ordinal or an initial could belong to.
 _OPENERS = _words(
-    "Aber Alle Als Also Am An Auch Auf Aus Außerdem Bei Beim Bis Bitte Bringen Da Dabei Dafür "
+    "Aber Alle Alles Als Also Am An Auch Auf Aus Außerdem Bei Beim Bis Bitte Da Dabei Dafür "
     "Daher Damit Danach Dann Das Dazu Dein Deine Dem Den Denn Der Deshalb Die Dies Diese Dieser "
     "Dieses Dort Du Ein Eine Er Es Falls Für Hier Ich Ihr Ihre Im In Ist Jede Jeder Man Mehr Mit "
     "Nach Nur Oder Ohne Sie So Sonst Um Und Unter Viele Von Vor Wann Was Weitere Wenn Wer Wie Wir "
     "Wo Zu Zum Zur After All At But For He Here However How If It Please She That The Then There "
     "These They This To We What When You Your"
 )
+_REQUEST = re.compile(r"[A-ZÄÖÜ]\w+n Sie\b")
 _BEFORE_ORDINAL = _words(
     "ab am beim bis das dem den der des die deinem deinen ihrem ihren ihres im jede jedem jeden "
     "jeder oder seinem seinen seit und vom vollendeten zum zur - – ein eine einem einen einer ihr "
@@ -66,7 +67,7 @@ def ends_sentence(text: str) -> bool:
 
 def opens_sentence(text: str) -> bool:
     """Whether the first word is one that has a capital only at the start of a sentence."""
-    return text.partition(" ")[0].rstrip(",:") in _OPENERS
+    return text.partition(" ")[0].rstrip(",:") in _OPENERS or bool(_REQUEST.match(text))
 
 
 def split_sentences(text: str, language: str) -> list[str]:
