@@ -193,3 +193,14 @@ def test_real_pages_are_quoted_word_for_word(region, without_lines, with_keyword
         for line in pages[entry["path"]].lines:
             assert f"{line.text} " in visible
             assert not re.match(r"Schlagworte|Key ?words", line.text)
+
+
+def test_a_short_paragraph_of_a_text_file_is_no_heading(tmp_path):
+    save(tmp_path / "a.txt", "Kosten\n\nEs kostet 5 €. Kinder frei\n\nMehr\n\nFragen Sie.")
+    kinds = [line.kind for line in only_page(tmp_path).lines]
+    assert kinds == ["sentence", "sentence", "heading", "sentence"]
+
+
+def test_a_page_without_a_title_goes_by_its_address(tmp_path):
+    export = save(tmp_path / "a.json", [page_entry("/s/de/erste-hilfe/", title=None)])
+    assert only_page(export).title == "erste hilfe"

@@ -105,7 +105,8 @@ def to_page(record: PageRecord, source: str, *, parent_titles: tuple[str, ...] =
         content = read_content(record.content, slug(language))
     except InputError as error:
         raise InputError(f"The page {record.path} in {source} {error}.") from None
-    title = record.title
+    # A quote is shown with its title, so a page without one goes by its address.
+    title = record.title or record.path.split("/")[-2].replace("-", " ")
     return Page(
         path=record.path,
         region=region,

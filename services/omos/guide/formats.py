@@ -137,7 +137,7 @@ def _text_html(text: str) -> str:
 
 def _could_be_heading(line: str) -> bool:
     is_statement = (ends_sentence(line) and not line.endswith("?")) or re.search(
-        r":|,$|\d{3}", line
+        r":|,$|\d{3}|\D[.!] ", line
     )
     return len(line) <= _MAX_HEADING_CHARACTERS and not is_statement and not _LIST_MARK.match(line)
 
