@@ -86,7 +86,7 @@ def test_a_wrong_export_is_refused_with_file_and_cause(tmp_path, export, cause):
 def test_documents_of_every_kind_give_the_same_lines(tmp_path):
     wrapped = "Die Kaution für eine Wohnung darf nicht höher sein als drei\nKaltmieten."
     files = {
-        "a.MD": f"# Kaution\n\n{wrapped}\n\n- Pass\n- Vertrag\n\nAmt\nTel. 030 23125 100",
+        "a.MD": f"#\xa0Kaution\n\n{wrapped}\n\n- Pass\n- Vertrag\n\nAmt\nTel. 030 23125 100",
         "b.TXT": f"Kaution\r\n\r\n{wrapped}\r\n\r\n- Pass\r\n- Vertrag\n\nAmt\nTel. 030 23125 100",
         "c.Htm": f'<html lang="en"><title>Stadt</title><nav>Start</nav><h1>Kaution</h1><p>{wrapped}'
         "<ul><li>Pass<li>Vertrag</ul><p>Amt<br>Tel. 030 23125 100</p><footer>Impressum</footer>",

@@ -51,6 +51,8 @@ def read_document(text: str, suffix: str) -> Document:
     check_size(text)
     if suffix.lower() in _HTML_SUFFIXES:
         return _read_html(text)
+    # After "#" or "-", a no-break space would hide the heading or the list.
+    text = text.replace("\xa0", " ")
     fields = {}
     if front_matter := _FRONT_MATTER.match(text):
         fields = {
