@@ -1,0 +1,39 @@
+"""Messages that hold no word at all."""
+
+import re
+from itertools import pairwise
+
+KEYBOARDS = (
+    ("qwertzuiopü", "asdfghjklöä", "yxcvbnm"),
+    ("qwertyuiop", "asdfghjkl", "zxcvbnm"),
+    ("azertyuiop", "qsdfghjklm", "wxcvbn"),
+    ("йцукенгшщзх", "фывапролджэ", "ячсмитьбю"),
+    ("йцукенгшщзх", "фівапролджє", "ячсмитьбю"),
+    ("ضصثقفغعهخحج", "شسيبلاتنمكط", "ئءؤرىةوزظ"),
+)
+_NEIGHBOURS = frozenset(keys for rows in KEYBOARDS for row in rows for keys in pairwise(row))
+_LETTERS = re.compile(r"[^\W\d_]+")
+_REPETITION = re.compile(r"(.{1,4})\1{2,}.{0,2}")
+# Shorter runs may be abbreviations, which look like anything: "ÖPNV", "AsylG", "ВНЖ".
+_MASHING_LETTERS = 6
+
+
+def is_wordless(text: str) -> bool:
+    """True of digits, emoji and punctuation, and of runs along a keyboard's row."""
+    words = _LETTERS.findall(text.lower())
+    if len(text) == 1 and text.isascii():
+        return True
+    return not words or (could_be_mashing(text) and all(map(_is_key_run, words)))
+
+
+def could_be_mashing(text: str) -> bool:
+    letters = "".join(_LETTERS.findall(text.lower()))
+    return len(letters) >= _MASHING_LETTERS or (len(letters) >= 4 and _is_key_run(letters))
+
+
+def _is_key_run(word: str) -> bool:
+    if _REPETITION.fullmatch(word):
+        return True
+    steps = [keys in _NEIGHBOURS for keys in pairwise(word)]
+    # "Wert" is a word that happens to follow a row.
+    return word != "wert" and len(steps) >= 2 and sum(steps) >= 0.8 * len(steps)
