@@ -1,24 +1,25 @@
 """Multilingual sentence embeddings."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from threading import Lock
 
 from sentence_transformers import SentenceTransformer
 from torch.nn.functional import normalize
+from transformers import logging
 
 from omos.hardware import best_device, fastest_dtype
-from omos.models import ModelSource, fetch_model
+from omos.models import EMBEDDING_MODEL, fetch_model
 from omos.retriever.ports import Vectors
-
-EMBEDDING_MODEL = ModelSource("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
 
 
 class SentenceEmbedder:
-    def __init__(self, source: ModelSource = EMBEDDING_MODEL) -> None:
-        self.version = source.name
+    def __init__(self, folder: Path | None = None) -> None:
+        self.version = EMBEDDING_MODEL.name
+        logging.disable_progress_bar()
         device = best_device()
         self._model = SentenceTransformer(
-            str(fetch_model(source)),
+            str(folder or fetch_model(EMBEDDING_MODEL)),
             device=str(device),
             local_files_only=True,
             model_kwargs={"dtype": fastest_dtype(device)},
