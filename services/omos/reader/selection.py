@@ -1,0 +1,63 @@
+"""Turns the tagger's scores into selected lines. Serving, evaluation and calibration share it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+from scipy.special import expit
+
+from omos.domain import InputError, Mode
+from omos.files import read_json
+
+CALIBRATION_FILE = "calibration.json"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OperatingPoint:
+    # The least probability that the page has an answer.
+    page: float
+    # The least probability that the best line is right, the doubt about the page included.
+    best_line: float
+    # The least probability of each further line.
+    line: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Calibration:
+    # Platt scaling of the page's logit, fitted on right pages and the retriever's wrong ones.
+    slope: float
+    offset: float
+    points: Mapping[Mode, OperatingPoint]
+
+    def confidence(self, logit: float) -> float:
+        return float(expit(self.slope * logit + self.offset))
+
+
+def select_lines(
+    scores: Sequence[float], confidence: float, point: OperatingPoint
+) -> tuple[int, ...]:
+    """The lines that reach the threshold, in page order, or none. The title is never one."""
+    best = max(scores[1:], default=0.0)
+    if confidence < point.page or confidence * best < point.best_line:
+        return ()
+    least = min(point.line, best)
+    return tuple(index for index, score in enumerate(scores) if index and score >= least)
+
+
+def save_calibration(calibration: Calibration, folder: Path) -> None:
+    text = TypeAdapter(Calibration).dump_json(calibration, indent=2)
+    (folder / CALIBRATION_FILE).write_bytes(text + b"\n")
+
+
+def load_calibration(folder: Path) -> Calibration:
+    file = folder / CALIBRATION_FILE
+    try:
+        calibration = TypeAdapter(Calibration).validate_python(read_json(file))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"Correct {place} in {file}: {first['msg']}.") from error
+    if missing := set(Mode) - set(calibration.points):
+        raise InputError(f"Add the operating point {min(missing)} to {file}.")
+    return calibration

@@ -1,0 +1,53 @@
+"""Stores a tuned network as its difference from the public base model."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from omos.domain import InputError
+from omos.reader.network import TaggerNetwork
+
+WEIGHTS_FILE = "weights.safetensors"
+_FORMAT = "omos-tagger-1"
+_SCALE_SUFFIX = ":scale"
+# The head starts from random numbers, so it has no base to differ from and is stored whole.
+_HEAD_PREFIX = "head."
+
+
+def save_difference(tuned: Mapping[str, Tensor], base: TaggerNetwork, folder: Path) -> None:
+    """Matrices go to eight bits a number, with one scale a row."""
+    tensors = {}
+    for name, original in base.tuned_parameters().items():
+        value = tuned[name].detach().cpu()
+        if name.startswith(_HEAD_PREFIX):
+            tensors[name] = value.clone()
+        elif value.dim() == 1:
+            tensors[name] = value - original.detach()
+        else:
+            difference = value - original.detach()
+            scale = difference.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[name] = (difference / scale).round().to(torch.int8)
+            tensors[name + _SCALE_SUFFIX] = scale
+    save_file(tensors, folder / WEIGHTS_FILE, metadata={"format": _FORMAT})
+
+
+@torch.no_grad()
+def apply_difference(base: TaggerNetwork, folder: Path) -> None:
+    file = folder / WEIGHTS_FILE
+    try:
+        with safe_open(file, framework="pt") as stored:
+            if (stored.metadata() or {}).get("format") != _FORMAT:
+                raise InputError(f"{file} is not in a format that this version of OMoS wrote.")
+            for name, parameter in base.tuned_parameters().items():
+                value = stored.get_tensor(name)
+                if value.dtype == torch.int8:
+                    value = value * stored.get_tensor(name + _SCALE_SUFFIX)
+                parameter.copy_(value if name.startswith(_HEAD_PREFIX) else parameter + value)
+    except (OSError, SafetensorError) as error:
+        raise InputError(
+            f"{file} cannot be read ({error}); name a folder that `omos train` wrote."
+        ) from error
