@@ -20,6 +20,17 @@ class ModelSource:
     weights: str = "model.safetensors"
 
 
+# Pinned, because the shipped weights fit exactly these.
+EMBEDDING_MODEL = ModelSource(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+)
+READER_BASE_MODEL = ModelSource(
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision="1427fd652930e4ba29e8149678df786c240d8825",
+)
+
+
 def fetch_model(source: ModelSource) -> Path:
     """Return the model's folder. A complete download is never checked against the network."""
     if Path(source.name).is_dir():

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from omos.answering import notices
-from omos.answering.ports import Candidate, Excerpt, Inquiry
+from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.domain import Danger, Guide, Line, Outcome, Page, Passage, Quote, Reply
 
 REGION = "musterstadt"
@@ -68,13 +68,14 @@ class ScriptedStages:
         if "Kaution" not in inquiry.question.text:
             return inquiry
         (found,) = self.search(inquiry.question.region, inquiry.question.text)
-        return replace(inquiry, excerpts=(Excerpt(page=found.page, lines=(1,)),))
+        search = Search(text=inquiry.question.text, excerpt=Excerpt(page=found.page, lines=(1,)))
+        return replace(inquiry, searches=(search,))
 
     def deliver(self, inquiry):
         self._enter("deliver", inquiry.question)
-        if not inquiry.excerpts:
+        if not any(search.excerpt for search in inquiry.searches):
             return notices.not_found_reply(inquiry.language, inquiry.question.rules)
-        page = inquiry.excerpts[0].page
+        page = inquiry.searches[0].excerpt.page
         quote = Quote(
             text=ANSWER,
             original=ANSWER,

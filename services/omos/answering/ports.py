@@ -15,18 +15,19 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Excerpt:
+    page: Page
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Search:
     """One thing asked. A message with two questions has two."""
 
     text: str
     german: str | None = None
     candidates: tuple[Candidate, ...] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Excerpt:
-    page: Page
-    lines: tuple[int, ...]
+    excerpt: Excerpt | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +40,6 @@ class Inquiry:
     # The whole message in German, where it was translated.
     german: str | None = None
     searches: tuple[Search, ...] = ()
-    excerpts: tuple[Excerpt, ...] = ()
     reader_version: str | None = None
 
 

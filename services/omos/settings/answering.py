@@ -10,4 +10,6 @@ from omos.domain import Mode
 
 class AnsweringSettings(BaseModel):
     mode: Mode = Mode.CAUTIOUS
+    reader_weights: Path | None = None
+    models_dir: Path | None = None
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("omos"))

@@ -1,0 +1,92 @@
+"""Completes the reader's lines to an excerpt that can be understood without its page."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from omos.domain import Line, LineKind
+
+_LISTED = (LineKind.LIST_ITEM, LineKind.CONTACT)
+# An introduction brings at most this many lines along; the page has the rest.
+_MOST_INTRODUCED = 12
+# German and English only. In other languages the reader's own choice stands.
+_QUALIFIES = re.compile(
+    r"(?:Aber|Allerdings|Jedoch|Ausnahme\w*|Ausgenommen|Voraussetzung\w*|Bedingung|Achtung"
+    r"|(?:Das|Dies) (?:gilt|geht)|Nur wenn|Außer|But|However|Exception\w*|Except|Unless|Only if"
+    r"|Provided|The (?:condition|prerequisite|requirement)|(?:This|That) (?:\w+ ){0,2}appl)"
+    r"(?![a-zäöü]{4})"
+)
+_REFERS_BACK = re.compile(
+    r"(?:Dann|Dort|Dafür|Dazu|Deshalb|Sonst|Ansonsten|In diese[mn] F[aä]ll\w*|Das (?:heißt|gilt)"
+    r"|Das bedeutet|Zum Beispiel|Oder|Aber|Then|In (?:this|that) case|Otherwise|This means|Or|But"
+    r"|If so|For example|However)\b"
+)
+
+
+def completed(lines: Sequence[Line], selected: Collection[int]) -> tuple[int, ...]:
+    """Indices in page order; empty if the selection leads to no statement at all."""
+    chosen = set(selected)
+    if not any(_states_something(lines[index]) for index in chosen):
+        chosen |= {below for index in selected for below in _introduced(lines, index)}
+    for index in sorted(chosen):
+        chosen |= _needed_by(lines, index, chosen)
+    # A heading or a question with nothing of its own below it only dangles.
+    for index in sorted(chosen, reverse=True):
+        if not _states_something(lines[index]) and index + 1 not in chosen:
+            chosen.remove(index)
+    return tuple(sorted(chosen))
+
+
+def _states_something(line: Line) -> bool:
+    if line.kind is LineKind.HEADING:
+        return False
+    return line.kind is LineKind.LIST_ITEM or not line.text.endswith(("?", "؟", ":"))
+
+
+def _needed_by(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
+    line = lines[index]
+    needed = set()
+    if line.text.endswith(":") and not chosen & _introduced(lines, index):
+        needed |= _introduced(lines, index)
+    if line.kind in _LISTED:
+        needed |= _list_context(lines, index, chosen)
+    elif index and (_REFERS_BACK.match(line.text) or lines[index - 1].text.endswith(":")):
+        needed.add(index - 1)
+    following = lines[index + 1 : index + 2]
+    if following and following[0].block == line.block and _QUALIFIES.match(following[0].text):
+        needed.add(index + 1)
+    return needed
+
+
+def _list_context(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
+    """The rest of the item, the line that introduces its list, and a mostly chosen list whole."""
+    run = _run(lines, index)
+    is_mostly_chosen = 2 * len(chosen.intersection(run)) >= len(run)
+    needed = {i for i in run if is_mostly_chosen or lines[i].block == lines[index].block}
+    if run.start:
+        above = lines[run.start - 1]
+        if above.kind is LineKind.HEADING or not above.text.endswith((".", "!")):
+            needed.add(run.start - 1)
+    return needed
+
+
+def _introduced(lines: Sequence[Line], index: int) -> set[int]:
+    """The list or paragraph that a heading, question or introduction leads to."""
+    below = next((i for i in range(index + 1, len(lines)) if _states_something(lines[i])), None)
+    if below is None:
+        return set()
+    return set(range(index + 1, min(_run(lines, below).stop, below + _MOST_INTRODUCED)))
+
+
+def _run(lines: Sequence[Line], index: int) -> range:
+    """The list, contact block or paragraph that holds the line."""
+    line = lines[index]
+
+    def belongs(other: Line) -> bool:
+        return other.kind is line.kind and (line.kind in _LISTED or other.block == line.block)
+
+    start, stop = index, index + 1
+    while start and belongs(lines[start - 1]):
+        start -= 1
+    while stop < len(lines) and belongs(lines[stop]):
+        stop += 1
+    return range(start, stop)

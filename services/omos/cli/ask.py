@@ -1,0 +1,149 @@
+"""`omos ask`: the chat's own stages, with no server."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from pydantic import BaseModel, field_validator
+
+from omos.domain import InputError, LineKind, OmosError, Question, Reply, checked_message
+
+
+class _BatchLine(BaseModel):
+    text: str
+    ui_language: str | None = None
+    history: tuple[str, ...] | None = None
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _number_as_text(cls, text: object) -> object:
+        return str(text) if type(text) in (int, float) else text
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(help="The question, in any language.")] = None,
+    pages: Annotated[
+        list[Path] | None,
+        typer.Option(help="An Integreat pages.json or a folder. Default: the sample guide."),
+    ] = None,
+    language: Annotated[str | None, typer.Option(help="The asker's interface language.")] = None,
+    region: Annotated[str | None, typer.Option(help="Which region, if there are several.")] = None,
+    batch: Annotated[
+        Path | None, typer.Option(help='A file with one {"text", "ui_language"} a line.')
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Answer one question, or a file of them."""
+    from omos.guide.loading import load_guides
+    from omos.settings import load_settings
+    from omos.wiring.answering import build_pipeline
+    from omos.wiring.translation import build_translator
+
+    if (question is None) == (batch is None):
+        raise InputError("Give either a question or --batch FILE.")
+    lines = _read_batch(batch) if batch else {0: _BatchLine(text=checked_message(question or ""))}
+    settings = load_settings()
+    guides = load_guides(pages or [])
+    region = _chosen_region(region, guides)
+    translator = build_translator(settings, one_shot=True)
+    pipeline = build_pipeline(settings, {region: guides[region]}, translator)
+
+    refusals = []
+    for number, line in lines.items():
+        asked = Question(
+            text=line.text,
+            region=region,
+            ui_language=line.ui_language or language,
+            history=line.history or (),
+        )
+        started = time.perf_counter()
+        reply, refusal = _reply(asked, pipeline.answer)
+        if refusal:
+            refusals.append(f"Line {number} of {batch}: {refusal}")
+        result = _result(reply, time.perf_counter() - started)
+        print(json.dumps(result) if as_json or batch else _readable(reply), flush=True)
+    if refusals:
+        raise InputError("\n".join(refusals))
+
+
+def _read_batch(file: Path) -> dict[int, _BatchLine]:
+    from omos.evaluation.records import checked_record
+    from omos.files import read_json_lines
+
+    return {
+        number: checked_record(_BatchLine, value, f"line {number} of {file}")
+        for number, value in read_json_lines(file)
+    }
+
+
+def _chosen_region(wanted: str | None, regions: Collection[str]) -> str:
+    if wanted is None and len(regions) == 1:
+        return next(iter(regions))
+    if wanted is None or wanted not in regions:
+        raise InputError(f"The pages cover {', '.join(sorted(regions))}; choose one with --region.")
+    return wanted
+
+
+def _reply(question: Question, answer: Callable[[Question], Reply]) -> tuple[Reply, str | None]:
+    """Every line gets a result, so that a batch stays in step; a refused one also the cause."""
+    from omos.answering import notices
+    from omos.translator.detection import reply_language
+
+    try:
+        question = replace(question, text=checked_message(question.text))
+    except InputError as error:
+        return notices.unclear_reply(reply_language("", question.ui_language)), str(error)
+    try:
+        return answer(question), None
+    except OmosError as error:
+        print(f"omos: {error}", file=sys.stderr)
+        language = reply_language(question.text, question.ui_language)
+        return notices.stage_failed_reply(language, question.rules), None
+
+
+def _result(reply: Reply, seconds: float) -> dict[str, Any]:
+    return {
+        "outcome": reply.outcome,
+        "reason": reply.reason,
+        "handoff": reply.handoff,
+        "message": reply.message,
+        "language": reply.language,
+        "quotes": [
+            {
+                "text": quote.text,
+                "original": quote.original,
+                "path": quote.path,
+                "title": quote.title,
+                "url": quote.url,
+                "original_language": quote.original_language,
+                "machine_translated": quote.machine_translated,
+                "updated": quote.updated.isoformat() if quote.updated else None,
+            }
+            for quote in reply.quotes
+        ],
+        "candidates": reply.candidates,
+        "seconds": round(seconds, 3),
+    }
+
+
+def _readable(reply: Reply) -> str:
+    paragraphs = [reply.message] if reply.message else []
+    for _, group in groupby(reply.quotes, key=lambda quote: quote.path):
+        quotes = list(group)
+        lines = []
+        for _, block in groupby(quotes, key=lambda quote: (quote.block, quote.kind)):
+            first, *rest = block
+            gap = "\n> " if first.kind is LineKind.CONTACT else " "
+            bullet = "- " if first.kind is LineKind.LIST_ITEM else ""
+            lines.append(f"> {bullet}{gap.join(quote.text for quote in (first, *rest))}")
+        source = (quotes[0].title, quotes[0].updated, quotes[0].url)
+        paragraphs.append("\n".join([*lines, " · ".join(str(part) for part in source if part)]))
+    if reply.related:
+        paragraphs.append("\n".join(f"→ {page.title} {page.url}" for page in reply.related))
+    return "\n\n".join(paragraphs)
