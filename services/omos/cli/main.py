@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from omos.cli import evaluate, serve
+from omos.cli import ask, evaluate, serve, train
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
+app.command()(ask.ask)
+app.command()(train.train)
 app.add_typer(evaluate.app, name="eval")
 
 

@@ -1,0 +1,1 @@
+"""Fine-tunes and calibrates the tagger."""

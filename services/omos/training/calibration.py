@@ -1,0 +1,86 @@
+"""Chooses the confidence scale and the operating points on questions that were not trained on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from omos.domain import Mode
+from omos.evaluation.scoring import Scores, compare, summarise
+from omos.languages import GERMAN
+from omos.progress import track
+from omos.reader.selection import Calibration, OperatingPoint, select_lines
+from omos.reader.tagger import PageScores, Scorer
+from omos.training.topics import Topic
+
+# Guides nearly always come in these; questions in other languages mostly meet a German page.
+_PAGE_LANGUAGES = (GERMAN, "en")
+_WRONG_PAGES = 3
+_LEAST_ANSWERED_PERCENT = 64
+# Coarse, so that a few hundred questions cannot be fitted one by one.
+_THRESHOLDS = tuple(step / 20 for step in range(1, 20))
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    answers: tuple[int, ...]
+    scores: PageScores
+    is_own_page: bool = True
+
+
+def run_trials(scorer: Scorer, topics: Sequence[Topic]) -> list[Trial]:
+    return [trial for topic in track(topics, "Calibrating") for trial in _trials(scorer, topic)]
+
+
+def _trials(scorer: Scorer, topic: Topic) -> Iterator[Trial]:
+    german = next((version for version in topic.versions if version.language == GERMAN), None)
+    for version in topic.versions:
+        page = version if version.language in _PAGE_LANGUAGES else german or version
+        yield Trial(page.answers, scorer.score(version.question, [page.lines])[0])
+    for scores in scorer.score(topic.original.question, topic.wrong_pages[:_WRONG_PAGES]):
+        yield Trial((), scores, is_own_page=False)
+
+
+def calibrate(trials: Sequence[Trial]) -> Calibration:
+    """The trials must include a page with an answer and one without."""
+    logits = np.array([[trial.scores.logit] for trial in trials])
+    platt = LogisticRegression(class_weight="balanced")
+    platt.fit(logits, [bool(trial.answers) for trial in trials])
+    scale = Calibration(
+        slope=round(float(platt.coef_[0, 0]), 3),
+        offset=round(float(platt.intercept_[0]), 3),
+        points={},
+    )
+    own = [(trial, scale.confidence(trial.scores.logit)) for trial in trials if trial.is_own_page]
+
+    def scores_at(point: OperatingPoint) -> Scores:
+        selections = ((t.answers, select_lines(t.scores.lines, sure, point)) for t, sure in own)
+        return summarise([compare(gold, selected) for gold, selected in selections])
+
+    balanced = _balanced_point(scores_at)
+    points = {Mode.BALANCED: balanced, Mode.CAUTIOUS: _cautious_point(scores_at, balanced)}
+    return replace(scale, points=points)
+
+
+def _balanced_point(scores_at: Callable[[OperatingPoint], Scores]) -> OperatingPoint:
+    def merit(point: OperatingPoint) -> float:
+        scores = scores_at(point)
+        return scores.sentence_f1 + scores.unanswerable_f1 + scores.strict_f1
+
+    grid = product(_THRESHOLDS, repeat=2)
+    return max((OperatingPoint(page=p, best_line=0, line=line) for p, line in grid), key=merit)
+
+
+def _cautious_point(
+    scores_at: Callable[[OperatingPoint], Scores], balanced: OperatingPoint
+) -> OperatingPoint:
+    def merit(point: OperatingPoint) -> tuple[float, float]:
+        scores = scores_at(point)
+        # Without the recall, the best policy would be a single sentence of every answer.
+        worth = scores.shown_precision + scores.sentence_recall / 2
+        return min(scores.answered, _LEAST_ANSWERED_PERCENT), worth
+
+    grid = product(_THRESHOLDS, [line for line in _THRESHOLDS if line >= balanced.line])
+    return max((replace(balanced, best_line=best, line=line) for best, line in grid), key=merit)

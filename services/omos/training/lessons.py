@@ -1,0 +1,108 @@
+"""Draws what the network sees in one epoch: varied questions, right pages and wrong ones."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from anyascii import anyascii
+
+from omos.reader.ports import Document
+from omos.retriever.lexical import grams
+from omos.training.topics import Topic
+
+# A question that came in many languages is drawn more often, but not so often that it is memorised.
+_MOST_DRAWS = 3
+_WRONG_PAGE_SHARE = 0.7
+# Nobody checked the retriever's wrong pages, and some of them do answer.
+_WRONG_PAGE_TARGET = 0.08
+# Most of a long page teaches nothing, so most lessons show only a stretch of it.
+_CROP_SHARE = 0.7
+_CROP_CHARACTERS = (500, 1100)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lesson:
+    question: str
+    document: Document
+    answers: frozenset[int]
+    # The probability to learn for "this page answers".
+    answerable: float
+
+
+def draw_lessons(topics: Sequence[Topic], random: Random) -> list[Lesson]:
+    """One epoch in random order, with each wrong page right after its question's right one."""
+    draws = [
+        _lessons(topic, asked.question, random)
+        for topic in topics
+        for asked in random.sample(topic.versions, min(len(topic.versions), _MOST_DRAWS))
+    ]
+    random.shuffle(draws)
+    return [lesson for draw in draws for lesson in draw]
+
+
+def _lessons(topic: Topic, question: str, random: Random) -> list[Lesson]:
+    # The chat mostly reads German pages, whatever the question's language.
+    pages = [v for v in topic.versions if v.language == "de" or v.question == question]
+    page = random.choice(pages)
+    if topic.neighbours and random.random() < 0.05:
+        question = f"{random.choice(topic.neighbours)} {question}"
+    right = Lesson(
+        question=_as_typed(question, random),
+        document=page.lines,
+        answers=frozenset(page.answers),
+        answerable=float(bool(page.answers)),
+    )
+    lessons = [right]
+    if topic.wrong_pages and random.random() < _WRONG_PAGE_SHARE:
+        wrong = random.choice(topic.wrong_pages)
+        lessons.append(
+            replace(right, document=wrong, answers=frozenset(), answerable=_WRONG_PAGE_TARGET)
+        )
+    return [_cropped(one, random) if random.random() < _CROP_SHARE else one for one in lessons]
+
+
+def _as_typed(question: str, random: Random) -> str:
+    """The question as it might be typed on a phone."""
+    if random.random() < 0.15:
+        question = question.lower()
+    # Always, a missing question mark would tell keywords from questions and nothing else.
+    if random.random() < 0.15:
+        question = question.rstrip("?؟ ") or question
+    if random.random() < 0.06 and not re.search(r"[\u0600-\u06ff]", question):
+        question = anyascii(question)
+    if random.random() < 0.08:
+        position = random.randrange(len(question))
+        question = question[:position] + question[position + 1 :]
+    return question
+
+
+def _cropped(lesson: Lesson, random: Random) -> Lesson:
+    """The title and a stretch around the answer, or around the most misleading line."""
+    document = lesson.document
+    if len(document) < 3:
+        return lesson
+    kept = (lesson.answers - {0}) or {_most_alike(lesson.question, document, random)}
+    start, end = min(kept), max(kept) + 1
+    room = random.randint(*_CROP_CHARACTERS)
+    # Some margin even around a long answer, or its edges would always be the page's.
+    room = max(room // 3, room - sum(map(len, document[start:end])))
+    upward_share = random.random()
+    while room > 0 and (start > 1 or end < len(document)):
+        if start > 1 and (end == len(document) or random.random() < upward_share):
+            start -= 1
+            room -= len(document[start])
+        else:
+            room -= len(document[end])
+            end += 1
+    return replace(
+        lesson,
+        document=(document[0], *document[start:end]),
+        answers=frozenset(index and index - start + 1 for index in lesson.answers),
+    )
+
+
+def _most_alike(question: str, document: Document, random: Random) -> int:
+    asked = set(grams(question))
+    shared = {i: len(asked.intersection(grams(document[i]))) for i in range(1, len(document))}
+    return max(shared, key=lambda index: shared[index] + random.random())

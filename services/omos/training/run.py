@@ -1,0 +1,68 @@
+"""One training run, from labelled questions to a folder that the tagger can load."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import torch
+
+from omos.domain import InputError
+from omos.reader.network import TaggerNetwork
+from omos.reader.selection import save_calibration
+from omos.reader.tagger import Scorer
+from omos.reader.weights import apply_difference, save_difference
+from omos.reader.windows import WindowCutter
+from omos.training.calibration import calibrate, run_trials
+from omos.training.fitting import Plan, fit
+from omos.training.topics import Ranker, Topic, with_wrong_pages
+
+_HELD_OUT_SHARE = 0.15
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    base_model: Path
+    # Weights to go on from; None starts from the base model.
+    start: Path | None
+    out: Path
+    epochs: int
+    seed: int
+
+
+def hold_out(topics: Sequence[Topic], seed: int) -> tuple[list[Topic], list[Topic]]:
+    """Split into training and calibration by title, so that no page is on both sides."""
+    titles = sorted({topic.original.lines[0] for topic in topics})
+    if len(titles) < 2:
+        raise InputError("The questions are all about one page; add more, or give --calibrate.")
+    held = set(Random(seed).sample(titles, max(1, round(_HELD_OUT_SHARE * len(titles)))))
+    return (
+        [topic for topic in topics if topic.original.lines[0] not in held],
+        [topic for topic in topics if topic.original.lines[0] in held],
+    )
+
+
+def train(run: Run, training: Sequence[Topic], held_out: Sequence[Topic], ranker: Ranker) -> None:
+    held_out = with_wrong_pages(held_out, ranker)
+    _require_both_kinds(held_out)
+    torch.manual_seed(run.seed)
+    network = TaggerNetwork(run.base_model)
+    if run.start:
+        apply_difference(network, run.start)
+    plan = Plan(epochs=run.epochs, seed=run.seed, checkpoint=run.out / "checkpoint.pt")
+    fit(network, WindowCutter(run.base_model), with_wrong_pages(training, ranker), plan)
+    save_difference(network.tuned_parameters(), TaggerNetwork(run.base_model), run.out)
+    # Read back from disk, so that the thresholds fit the rounded weights that are served.
+    trials = run_trials(Scorer(run.base_model, run.out), held_out)
+    save_calibration(calibrate(trials), run.out)
+    plan.checkpoint.unlink()
+
+
+def _require_both_kinds(topics: Sequence[Topic]) -> None:
+    has_right = any(topic.original.answers for topic in topics)
+    has_wrong = any(topic.wrong_pages or not topic.original.answers for topic in topics)
+    if not (has_right and has_wrong):
+        raise InputError(
+            "Calibration needs pages with an answer and pages without; "
+            "add questions, or give --calibrate a larger file."
+        )
