@@ -32,7 +32,7 @@ class LlmServer:
     url: str
     model: str | None = None
     key: str | None = None
-    timeout_seconds: float = 30
+    timeout_seconds: float = 20
 
 
 class Llm(Protocol):
@@ -62,8 +62,11 @@ class OpenAiStyleLlm:
 
 class TgiLlm:
     def __init__(self, server: LlmServer) -> None:
+        from huggingface_hub import InferenceClient
+
         self.model = server.model or "default"
         self._server = server
+        self._new_client = InferenceClient
         logging.getLogger("huggingface_hub.utils._http").addFilter(_holds_no_request_body)
 
     def complete(
@@ -74,13 +77,13 @@ class TgiLlm:
         return _completion(call_within(limit, _SERVICE, lambda: self._send(request, limit)))
 
     def _send(self, request: dict[str, Any], seconds: float) -> Any:
-        from huggingface_hub import InferenceClient, errors
+        from huggingface_hub import errors
 
         # Given no key, the client would send the operator's Hugging Face token to this server.
         key = self._server.key or "none"
         url = _chat_url(self._server.url)
         try:
-            with InferenceClient(base_url=url, api_key=key, timeout=seconds) as client:
+            with self._new_client(base_url=url, api_key=key, timeout=seconds) as client:
                 return client.chat_completion(**request)
         except errors.InferenceTimeoutError:
             fault = Fault.TIMEOUT

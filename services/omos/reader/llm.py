@@ -13,7 +13,7 @@ from omos.remote import RemoteError
 
 Item = TypeVar("Item")
 
-_PARALLEL_PAGES = 4
+_PARALLEL_PAGES = 8
 # Lets a condition be seen with its rule where a window ends between them.
 _OVERLAP_LINES = 2
 
@@ -62,7 +62,9 @@ class LlmReader:
         reply = self._ask(prompt, self.reply_tokens + 4 * len(lines))
         if reply.cut_off and "]" not in reply.text:
             return []
-        return prompts.parse_selection(reply.text, len(lines))
+        chosen = prompts.parse_selection(reply.text, len(lines))
+        # The title alone answers nothing; it is how a reply begins that copies out the page.
+        return [] if chosen == [0] else chosen
 
     def _confirms(self, question: str, lines: Sequence[str]) -> bool:
         reply = self._ask(prompts.answerability_prompt(question, lines), self.reply_tokens)

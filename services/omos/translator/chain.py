@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 from collections.abc import Mapping, Sequence
 
 from omos import languages
@@ -20,6 +21,8 @@ _CACHED_LINES = 10_000
 # A back end gets the time-out once more for so many characters, but three times at most.
 _CHARACTERS_PER_TIMEOUT = 1000
 _MOST_TIMEOUTS = 3
+# All back ends together; by default that ends well before a job's deadline.
+_CHAIN_TIMEOUTS = 4
 # Indentation and a list's marker, then the words. "1." is no marker: it may be a date.
 _LINE = re.compile(r"^([^\S\n]*(?:(?:[-*•–>]|\d{1,2}\))[^\S\n]+)?)(\S(?:.*\S)?)", re.MULTILINE)
 _PROBE = "The office is open today."
@@ -71,7 +74,7 @@ class TranslatorChain:
     def probe(self) -> dict[str, str | None]:
         """The obstacles after each back end was given one fixed sentence to translate."""
         for backend in self._backends.values():
-            self._ask(backend, [_PROBE], "en", languages.GERMAN)
+            _ask(backend, [_PROBE], "en", languages.GERMAN, self._timeout_seconds)
         return self.obstacles()
 
     def notice(self) -> str | None:
@@ -89,11 +92,16 @@ class TranslatorChain:
             return {line: line for line in lines}
         shielded = {line: shield(line, source, target) for line in lines}
         done = {line: line for line in shielded if not shielded[line].has_words}
+        seconds_left = _CHAIN_TIMEOUTS * self._timeout_seconds
         for backend in self._order(source, target):
             pending = [line for line in shielded if line not in done]
-            if not pending:
+            # With less time than this, a healthy back end would be taken for a dead one.
+            if not pending or seconds_left < self._timeout_seconds / 2:
                 break
-            replies = self._ask(backend, [shielded[line].text for line in pending], source, target)
+            texts = [shielded[line].text for line in pending]
+            started = time.monotonic()
+            replies = _ask(backend, texts, source, target, min(self._seconds(texts), seconds_left))
+            seconds_left -= time.monotonic() - started
             for line, reply in zip(pending, replies, strict=False):
                 if translation := _accepted(backend, shielded[line], reply, target):
                     done[line] = translation
@@ -103,19 +111,23 @@ class TranslatorChain:
         named = (self._orders.get(languages.base(code)) for code in (target, source))
         return next((order for order in named if order is not None), self._default_order)
 
-    def _ask(self, backend: Backend, texts: list[str], source: str, target: str) -> list[str]:
-        """One reply a text, or none at all."""
+    def _seconds(self, texts: list[str]) -> float:
         timeouts = min(1 + sum(map(len, texts)) / _CHARACTERS_PER_TIMEOUT, _MOST_TIMEOUTS)
-        try:
-            if backend.supports(source, target):
-                return backend.translate(texts, source, target, timeouts * self._timeout_seconds)
-        except RemoteError:
-            pass  # Counted and logged where the back end is rested.
-        except Exception as error:
-            # A library's surprise must not cost the answer, and its message may quote the text.
-            _log.error("The translator %s failed with %s.", backend.name, type(error).__name__)
-            metrics.ERRORS.labels(backend.name, Fault.BROKEN).inc()
-        return []
+        return timeouts * self._timeout_seconds
+
+
+def _ask(backend: Backend, texts: list[str], source: str, target: str, seconds: float) -> list[str]:
+    """One reply a text, or none at all."""
+    try:
+        if backend.supports(source, target):
+            return backend.translate(texts, source, target, seconds)
+    except RemoteError:
+        pass  # Counted and logged where the back end is rested.
+    except Exception as error:
+        # A library's surprise must not cost the answer, and its message may quote the text.
+        _log.error("The translator %s failed with %s.", backend.name, type(error).__name__)
+        metrics.ERRORS.labels(backend.name, Fault.BROKEN).inc()
+    return []
 
 
 def _accepted(backend: Backend, shielded: Shielded, reply: object, target: str) -> str | None:

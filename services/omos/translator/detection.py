@@ -19,7 +19,7 @@ from omos.translator.scripts import LANGUAGES_BY_SCRIPT, LATIN, script_of_langua
 
 _SENTENCE_WORDS = 3
 # How much one telling word, and being German or English, add to a language's log score.
-_SIGN_WEIGHT = 1.0
+_SIGN_WEIGHT = 1.5
 _HEAD_START = {GERMAN: 1.5, "en": 1.0}
 # Leads in log score with which the statistics count as one more telling word.
 _CLEAR_LEAD = 4.0
@@ -29,6 +29,8 @@ _SHARE_OF_SIGNS = 0.25
 
 # A message cannot show which of these it is, and their speakers read one another.
 _SAME_IN_LATIN = {"bs": "hr", "sr": "hr"}
+_SLAVIC_IN_LATIN = frozenset({"cs", "hr", "pl", "sk"})
+# The statistics lack Sorani and Tigrinya, so there the words decide between close relatives.
 _STATISTICS_LABELS = {"kmr": "ku", "ckb": "sdh", "ti": "am"}
 _NO_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|(?<!\S)\S*@\S+|(?<!\w)[a-z]*\d[a-z\d]*")
 # Everyday German that newcomers use in any language.
@@ -61,7 +63,7 @@ def message_language(text: str, ui_language: str | None) -> str:
     if not writing.words:
         found: str | None = GERMAN if _letters_remain(text) or not ui_language else None
     elif not ui_language:
-        found = _likeliest(writing, GERMAN if writing.script == LATIN else None)
+        found = _likeliest(writing, _common_language(writing) if writing.script == LATIN else None)
     else:
         found = _clear_language(writing, ui_language) or _short_text_language(writing, ui_language)
     return _slug(found, writing, ui_language)
@@ -104,10 +106,10 @@ def _clear_language(writing: _Writing, ui_language: str) -> str | None:
     scores = _scores(writing)
     best = max(scores, key=scores.__getitem__)
     theirs = signs_of(best, writing.words)
-    if best in _HEAD_START and theirs <= WORDS_OUTSIDE_SENTENCES:
+    if best in _HEAD_START and not _is_sentence(writing, best):
         return None
     if own not in scores:
-        return best if _is_no_transliteration(writing, best, scores) else None
+        return best if _is_no_transliteration(writing, scores, own) else None
     ours = signs_of(own, writing.words)
     lead = scores[best] - scores[own]
     # A word or letter that a neighbour lacks says more than one among the many Latin languages.
@@ -120,26 +122,53 @@ def _clear_language(writing: _Writing, ui_language: str) -> str | None:
     return best if evidence >= 2 and evidence > 2 * len(ours - theirs) else None
 
 
-def _is_no_transliteration(writing: _Writing, best: str, scores: dict[str, float]) -> bool:
+def _is_sentence(writing: _Writing, language: str) -> bool:
+    """Whether German or English words are more than search words, and not a mix of the two."""
+    signs = signs_of(language, writing.words)
+    rivals = signs_of("en" if language == GERMAN else GERMAN, writing.words) - signs
+    is_mixed = 2 * len(rivals - WORDS_OUTSIDE_SENTENCES) >= len(signs)
+    return not (signs <= WORDS_OUTSIDE_SENTENCES or is_mixed)
+
+
+def _is_no_transliteration(writing: _Writing, scores: dict[str, float], own: str) -> bool:
     """Russian or Arabic in Latin letters resembles any language by chance, in a word or two."""
+    best, lead = _leader(scores)
     signs = signs_of(best, writing.words)
-    lead = scores[best] - max(score for language, score in scores.items() if language != best)
     if len(signs) < _SHARE_OF_SIGNS * len(set(writing.words)):
         return False
     if best in _HEAD_START or not all(map(str.isascii, signs)):
         return len(signs) + (lead >= _SLIGHT_LEAD) >= 2 and lead >= _SLIGHT_LEAD / 2
-    return len(signs) + (lead >= _CLEAR_LEAD) >= 3 and lead >= _SLIGHT_LEAD
+    if best in _SLAVIC_IN_LATIN and script_of_language(own) == "CYRILLIC":
+        return False
+    longer_signs = sum(len(sign) > 1 for sign in signs)
+    return longer_signs + (lead >= _CLEAR_LEAD) >= 3 and lead >= _SLIGHT_LEAD
 
 
 def _short_text_language(writing: _Writing, ui_language: str) -> str | None:
+    """German, English or another script's language; None for the interface language."""
     own = _comparable(ui_language, writing)
     if own in _candidates(writing.script):
-        likeliest = _likeliest(writing, own)
-    elif writing.script == LATIN:
-        likeliest = _likeliest(writing, GERMAN)
-    else:
+        found = _likeliest(writing, own)
+    elif writing.script != LATIN:
         return _likeliest(writing, None)
-    return likeliest if likeliest in _HEAD_START else None
+    elif len(writing.words) < _SENTENCE_WORDS:
+        found = _likeliest(writing, _common_language(writing))
+    else:
+        found, lead = _leader(_scores(writing))
+        if lead < (_SLIGHT_LEAD if signs_of(found, writing.words) else _CLEAR_LEAD):
+            return None
+    return found if found in _HEAD_START else None
+
+
+def _leader(scores: dict[str, float]) -> tuple[str, float]:
+    """The best language, and its lead over the second."""
+    first, second, *_ = sorted(scores, key=scores.__getitem__, reverse=True)
+    return first, scores[first] - scores[second]
+
+
+def _common_language(writing: _Writing) -> str:
+    """German or English, whichever fits better."""
+    return max(_HEAD_START, key=_scores(writing).__getitem__)
 
 
 def _likeliest(writing: _Writing, presumed: str | None) -> str:

@@ -81,22 +81,25 @@ class LocalBackend:
             raise RemoteError(_SERVICE, Fault.REJECTED)
         number = next(self._numbers)
         reply = self._replies[number] = Future[list[str]]()
+        deadline = time.time() + seconds * (1 - _REPLY_SHARE)
         request = {
             "number": number,
             "texts": list(texts),
             "source": languages.base(source),
             "target": languages.base(target),
-            "deadline": time.time() + seconds * (1 - _REPLY_SHARE),
+            "deadline": deadline,
         }
         try:
             with self._lock:
                 print(json.dumps(request), file=self._requests, flush=True)
-            # Being busy with one long text is no reason to rest the model for everyone.
-            return reply.result() if wait([reply], seconds).done else [""] * len(texts)
+            translations = reply.result() if wait([reply], seconds).done else []
         except (OSError, ValueError):
             raise RemoteError(_SERVICE, Fault.BROKEN) from None
         finally:
             self._replies.pop(number, None)
+        if not translations or (not any(translations) and time.time() >= deadline):
+            raise RemoteError(_SERVICE, Fault.TIMEOUT)
+        return translations
 
     def _start_once(self) -> None:
         with self._lock:
@@ -107,8 +110,6 @@ class LocalBackend:
     def _watch(self) -> None:
         pause = _FIRST_RETRY_SECONDS
         while not self._closed.is_set():
-            if not is_on_disk(self._model):
-                _log.info("Downloading the translation model %s in the background.", self._model)
             problem = self._run_process()
             if problem != self._obstacle and not self._closed.is_set():
                 _log.warning("%s The chat goes on without this translator.", problem)
@@ -142,6 +143,8 @@ class LocalBackend:
         match json.loads(line):
             case {"problem": str(problem)}:
                 return problem
+            case {"downloading": True}:
+                _log.info("Downloading the translation model %s in the background.", self._model)
             case {"targets": targets}:
                 self._targets, self._obstacle = targets, None
                 self._settled.set()

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from omos.domain import OmosError
-from omos.translator.model_files import fetch_translation_model
+from omos.translator.model_files import fetch_translation_model, is_on_disk
 
 if TYPE_CHECKING:
     from omos.translator.seq2seq import Seq2SeqModel
@@ -23,6 +23,7 @@ def main(model_name: str) -> None:
     def send(reply: dict[str, Any]) -> None:
         print(json.dumps(reply), file=replies, flush=True)
 
+    send({"downloading": not is_on_disk(model_name)})
     try:
         model = _load(model_name)
     except OmosError as error:

@@ -1,6 +1,7 @@
 """Prepares a line for a back end, and puts the hidden items back into its translation."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ _FIRST_PLACEHOLDER = 11
 # It may come back in lower case, spaced, in Cyrillic or Greek, or with the language's own digits.
 PLACEHOLDER = re.compile(r"(?:X|(?<![^\W\d])[XxХхΧχ]\s?)(\d{2,})")
 
+# Copied text brings these along, in the middle of addresses and numbers too.
+_INVISIBLE = re.compile(r"[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _WORD = re.compile(r"(?<!\w)[^\W\d_]+(?!\w)")
 _LONGEST_ACRONYM = 5
 _REST_OF_COMPOUND = re.compile(r"(?:-\w+)*")
@@ -61,6 +64,7 @@ class Shielded:
 
 
 def shield(line: str, source: str, target: str) -> Shielded:
+    line = unicodedata.normalize("NFC", _INVISIBLE.sub("", line))
     items: dict[int, str] = {}
     parts, position = [], 0
     for number, match in enumerate(find_verbatim(line), _FIRST_PLACEHOLDER):

@@ -24,7 +24,7 @@ _EMAIL = (
 _LAW = r"(?:SGB\s?[IVX]{1,4}|[A-Z][A-Za-zäöü]{0,14}[GVO]|[A-Z]GB)\b"
 _SECTION = r"\d+(?:[a-z]\b|\s[a-z](?=\s(?:Abs|[A-Z]\w*[GB]\b)))?"
 _PARAGRAPH = (
-    rf"(?:§§?|\bArt\.|\b(?:Artikel|Paragra(?:ph|f)))\s?{_SECTION}"
+    rf"(?:§§?|\bArt\.|\b(?:Artikel|Article|Section|Paragra(?:ph|f)))\s?{_SECTION}"
     rf"(?:(?:\s?[-–]\s?|,\s?|\s?(?:Abs\.?|Absatz|S\.|Satz|Nr\.?|Nummer)\s?){_SECTION}|\s?\(\d+\))*"
     rf"(?:\sff?\.)?(?:\s{_LAW})?|\bSGB\s?[IVX]{{1,4}}\b"
 )

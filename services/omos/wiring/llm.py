@@ -12,6 +12,11 @@ from omos.settings import Settings
 def build_llm(settings: Settings) -> Llm:
     if settings.llm_url is None:
         raise InputError("No LLM server is configured; set OMOS_LLM_URL to its address.")
+    if settings.llm_api == "tgi" and _hub_is_offline():
+        raise InputError(
+            "HF_HUB_OFFLINE stops the client for Text Generation Inference; "
+            "set OMOS_LLM_API=openai, which such a server also speaks."
+        )
     server = LlmServer(
         url=str(settings.llm_url),
         model=settings.llm_model,
@@ -32,3 +37,9 @@ def configured_reader(settings: Settings, local: Callable[[], Reader]) -> Reader
         reply_tokens=settings.llm_reply_tokens,
     )
     return reader if settings.reader == "llm" else CascadeReader(local(), reader)
+
+
+def _hub_is_offline() -> bool:
+    from huggingface_hub import is_offline_mode
+
+    return is_offline_mode()

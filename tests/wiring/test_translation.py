@@ -1,0 +1,94 @@
+import pytest
+from prometheus_client import REGISTRY
+
+from omos.domain import InputError
+from omos.settings import load_settings
+from omos.wiring.translation import build_translator, pull_translation_model
+from tests.support.llm import llm_server
+from tests.support.loopback import Response
+from tests.support.translation import DEEPL_KEY, deepl_server, libretranslate_server
+
+
+@pytest.fixture
+def configure(monkeypatch, tmp_path):
+    def configure(**values):
+        monkeypatch.delenv("OMOS_TRANSLATORS")
+        for name, value in {"translation_model": tmp_path / "absent", **values}.items():
+            monkeypatch.setenv(f"OMOS_{name.upper()}", str(value))
+        return load_settings()
+
+    return configure
+
+
+def test_configured_back_ends_are_tried_in_order_and_the_local_model_comes_last(configure):
+    with (
+        deepl_server(lambda text: Response({"message": "Quota exceeded"}, 456)) as deepl,
+        libretranslate_server(lambda text: "Good day") as libre,
+        llm_server(lambda prompt: "ሰላም") as llm,
+    ):
+        settings = configure(
+            deepl_key=f"{DEEPL_KEY}\n",
+            deepl_url=deepl.url,
+            libretranslate_url=libre.url,
+            llm_url=llm.url,
+        )
+        translator = build_translator(settings, one_shot=True)
+        results = [translator.translate_message("Guten Tag", "de", to) for to in ("en", "en", "ti")]
+
+    assert results == ["Good day", "Good day", "ሰላም"]
+    assert len(deepl.requests) == 1
+    assert list(translator.obstacles()) == ["deepl", "libretranslate", "llm", "local"]
+    assert "quota" in translator.obstacles()["deepl"]
+    available = "omos_translator_backend_available"
+    assert REGISTRY.get_sample_value(available, {"backend": "deepl"}) == 0
+    assert REGISTRY.get_sample_value(available, {"backend": "llm"}) == 1
+    assert REGISTRY.get_sample_value("omos_translator_available") == 1
+
+
+def test_a_language_can_have_its_own_order(configure):
+    with libretranslate_server(lambda text: "Libre") as libre, llm_server(lambda _: "LLM") as llm:
+        settings = configure(
+            translators="LLM, libretranslate",
+            translators_by_language='{"zh": ["libretranslate"]}',
+            libretranslate_url=libre.url,
+            llm_url=llm.url,
+        )
+        translator = build_translator(settings)
+
+        assert translator.translate_message("Tag", "de", "en") == "LLM"
+        assert translator.translate_message("Tag", "de", "zh-cn") == "Libre"
+
+
+def test_a_probe_finds_a_wrong_key(configure):
+    with deepl_server(str) as deepl:
+        settings = configure(translators="deepl", deepl_key="wrong", deepl_url=deepl.url)
+        translator = build_translator(settings)
+
+        assert translator.probe() == {"deepl": "DeepL refused the key; check it."}
+    assert translator.notice().endswith("DeepL refused the key; check it.")
+
+
+def test_none_switches_everything_off_and_says_so(configure):
+    settings = configure(translators="none", deepl_key=DEEPL_KEY, deepl_url="http://127.0.0.1:1")
+    translator = build_translator(settings)
+
+    assert translator.translate_guide(["Guten Tag"], "de", "en") == [None]
+    assert "OMOS_TRANSLATORS" in translator.notice()
+    assert REGISTRY.get_sample_value("omos_translator_available") == 0
+    assert pull_translation_model(settings) is None
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ({"translators": "deepl"}, "OMOS_DEEPL_KEY"),
+        ({"translators": "libretranslate"}, "OMOS_LIBRETRANSLATE_URL"),
+        ({"translators": "llm"}, "OMOS_LLM_URL"),
+        ({"translators": "google"}, "OMOS_TRANSLATORS.*'deepl'"),
+        ({"deepl_key": "schlüssel"}, "OMOS_DEEPL_KEY"),
+        ({"libretranslate_url": "localhost:5000"}, "OMOS_LIBRETRANSLATE_URL"),
+    ],
+)
+def test_a_wrong_setting_is_named(configure, values, named):
+    with pytest.raises(InputError, match=named):
+        build_translator(configure(**values), one_shot=True)
