@@ -41,6 +41,7 @@ class ScriptedStages:
 
     def __init__(self):
         self.before = {}
+        self.guides = dict(GUIDES)
 
     def triage(self, question):
         self._enter("triage", question)
@@ -67,8 +68,8 @@ class ScriptedStages:
         self._enter("read", inquiry.question)
         if "Kaution" not in inquiry.question.text:
             return inquiry
-        (found,) = self.search(inquiry.question.region, inquiry.question.text)
-        search = Search(text=inquiry.question.text, excerpt=Excerpt(page=found.page, lines=(1,)))
+        (page,) = _guide(inquiry.question.region).pages.values()
+        search = Search(text=inquiry.question.text, excerpt=Excerpt(page=page, lines=(1,)))
         return replace(inquiry, searches=(search,))
 
     def deliver(self, inquiry):
@@ -97,7 +98,10 @@ class ScriptedStages:
         )
 
     def search(self, region, text):
-        return tuple(Candidate(page=page) for page in GUIDES[region].pages.values())
+        return tuple(Candidate(page=page) for page in self.guides[region].pages.values())
+
+    def replace_guide(self, guide):
+        self.guides[guide.region] = guide
 
     def _enter(self, stage, question):
         if stage in self.before:

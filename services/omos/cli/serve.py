@@ -40,7 +40,7 @@ def serve(
         def load_stages() -> "SearchingStages":
             from omos.wiring.answering import build_pipeline
 
-            return build_pipeline(settings, guides, translator)
+            return build_pipeline(settings, {}, translator)
 
         print_addresses(product.backend, address_of(listener))
         _notice("Loading the models and indexing the guide. Messages wait until that is done.")

@@ -17,7 +17,9 @@ from omos.domain import InputError
 from omos.files import read_text
 from omos.settings.answering import AnsweringSettings
 from omos.settings.evaluation import EvaluationSettings
+from omos.settings.guides import GuideSettings
 from omos.settings.llm import LlmSettings
+from omos.settings.monitoring import MonitoringSettings
 from omos.settings.serving import ServingSettings
 from omos.settings.translation import TranslationSettings
 
@@ -26,7 +28,9 @@ class Settings(
     BaseSettings,
     AnsweringSettings,
     EvaluationSettings,
+    GuideSettings,
     LlmSettings,
+    MonitoringSettings,
     ServingSettings,
     TranslationSettings,
 ):

@@ -41,7 +41,7 @@ def enqueue(
     conversation_id: int | None = None,
     question_id: int | None = None,
     held: bool = False,
-) -> None:
+) -> int:
     """Add a job. One that concerns a conversation must name it, to be deleted with it."""
     moment = now(db)
     values = {
@@ -57,9 +57,10 @@ def enqueue(
         "announce_at": moment + _ANNOUNCE_AGAIN_AFTER,
         "payload": payload,
     }
-    job_id = db.execute(insert(jobs).returning(jobs.c.id), values).scalar_one()
+    job_id: int = db.execute(insert(jobs).returning(jobs.c.id), values).scalar_one()
     if not held:
         announce_job(db, stage.service, job_id)
+    return job_id
 
 
 def release(db: Connection, job: Job) -> None:

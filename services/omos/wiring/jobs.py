@@ -4,6 +4,7 @@ from omos.answering.ports import Stages
 from omos.chat.handlers import question_handlers
 from omos.chat.sweeps import chat_sweeps
 from omos.settings import Settings
+from omos.store.calls import abandoned_calls_sweep
 from omos.store.database import Database
 from omos.store.work import Handler, Sweep
 
@@ -17,4 +18,5 @@ def build_handlers(database: Database, stages: Stages) -> list[Handler]:
 def build_sweeps(settings: Settings, database: Database) -> list[Sweep]:
     return [
         *chat_sweeps(database, settings),
+        abandoned_calls_sweep(database),
     ]

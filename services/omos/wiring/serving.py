@@ -16,6 +16,7 @@ from omos.gateway.server import Server
 from omos.settings import Settings
 from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
+from omos.wiring.guides import index_library, library_sweeps, open_own_library
 from omos.wiring.jobs import build_handlers, build_sweeps
 from omos.wiring.store import open_database
 from omos.worker.executor import Executor
@@ -25,6 +26,8 @@ from omos.worker.threads import ThreadRunner
 
 class SearchingStages(Stages, Protocol):
     def search(self, region: str, text: str) -> tuple[Candidate, ...]: ...
+
+    def replace_guide(self, guide: Guide) -> None: ...
 
 
 class Product:
@@ -37,10 +40,12 @@ class Product:
         self._stages: SearchingStages | None = None
         self._failure: Exception | None = None
         self._cleanup = ExitStack()
+        database = open_database(settings, self._dispatcher)
+        self._library = open_own_library(settings, database, guides)
         self.backend = Backend(
             settings=settings,
-            database=open_database(settings, self._dispatcher),
-            guides=guides,
+            database=database,
+            guides=self._library,
             translator=translator,
             search=self._search,
             can_answer=lambda: self._stages is not None,
@@ -61,6 +66,7 @@ class Product:
             # The last process died with these leases, so there is no need to wait for them.
             recover_jobs(backend.database, ignore_leases=True)
             start_sweeps(build_sweeps(backend.settings, backend.database), backend.closing)
+            start_sweeps(library_sweeps(backend.settings, self._library), backend.closing)
             self._cleanup.callback(backend.closing.set)
             threading.Thread(target=self._load, args=(load_stages, on_ready), daemon=True).start()
             self._server.run([listener])
@@ -75,6 +81,7 @@ class Product:
             # The first checks load their data at first use, which no newcomer should wait for.
             examine("Wo kann ich Deutsch lernen?", None)
             stages = load()
+            start_sweeps(index_library(self._library, stages.replace_guide), self.backend.closing)
         except Exception as error:
             self._failure = error
             self.stop()

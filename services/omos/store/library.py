@@ -1,0 +1,137 @@
+"""The guides that a process serves, kept in step with the database."""
+
+import logging
+import threading
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from sqlalchemy import Connection
+
+from omos.domain import Guide, Page
+from omos.store.database import Database
+from omos.store.guides import load_guide, mark_answerable, stored_guides
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """Pages that join a region's guide from elsewhere, such as reviewed answers."""
+
+    # By region, a value that changes whenever the region's pages do. Asked every few seconds.
+    versions: Callable[[Connection], Mapping[str, object]]
+    pages: Callable[[Connection, str], Iterable[Page]]
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    """A region's guide with its additions."""
+
+    version: tuple[object, ...]
+    guide: Guide
+
+
+class GuideLibrary(Mapping[str, Guide]):
+    """The guides on offer, by region. Looking one up never touches the database.
+
+    `regions` picks among the stored guides (None: all), and `fixed` ones are served beside them.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        additions: Sequence[Addition] = (),
+        *,
+        regions: Collection[str] | None = None,
+        fixed: Mapping[str, Guide] = MappingProxyType({}),
+    ) -> None:
+        self.database = database
+        self.regions = regions
+        self.editions: Mapping[str, Edition] = {}
+        self._additions = additions
+        self._fixed = fixed
+        self._promised: frozenset[str] = frozenset()
+        self._offered: Mapping[str, Guide] = {}
+        self._refreshing = threading.Lock()
+        self.refresh()
+
+    def __getitem__(self, region: str) -> Guide:
+        return self._offered[region]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._offered)
+
+    def __len__(self) -> int:
+        return len(self._offered)
+
+    def offer_at_once(self) -> None:
+        """Offer today's guides unindexed, in a process whose questions wait for its index."""
+        self._promised = frozenset(self.editions)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Load what has changed."""
+        with self._refreshing, self.database.reading() as db:
+            stored = {
+                region: entry
+                for region, entry in stored_guides(db).items()
+                if self.regions is None or region in self.regions
+            }
+            added = [addition.versions(db) for addition in self._additions]
+            bases = {region: entry.version for region, entry in stored.items()}
+            editions = {}
+            for region, base in (bases | dict.fromkeys(self._fixed, "")).items():
+                version = (base, *(versions.get(region) for versions in added))
+                if edition := self._edition(db, region, version):
+                    editions[region] = edition
+            self.editions = editions
+            offered = self._promised | {region for region in stored if stored[region].answerable}
+            self._offered = {r: edition.guide for r, edition in editions.items() if r in offered}
+
+    def _edition(self, db: Connection, region: str, version: tuple[object, ...]) -> Edition | None:
+        known = self.editions.get(region)
+        if known and known.version == version:
+            return known
+        guide = self._fixed.get(region) or load_guide(db, region)
+        if guide is None:
+            return None
+        added = {page.path: page for each in self._additions for page in each.pages(db, region)}
+        return Edition(version, Guide(region, {**guide.pages, **added}))
+
+
+class Indexer:
+    """Hands each edition in the library to a retriever, once."""
+
+    def __init__(self, library: GuideLibrary, replace_guide: Callable[[Guide], object]) -> None:
+        self._library = library
+        self._replace_guide = replace_guide
+        self._indexed: dict[str, Edition] = {}
+
+    def index_at_start(self) -> None:
+        """Index every region, or raise. Take no question before this returns."""
+        for region, edition in self._library.editions.items():
+            self._index(region, edition)
+        self._library.refresh()
+
+    def index_new_regions(self) -> None:
+        self._catch_up(self._library.editions.keys() - self._indexed.keys())
+
+    def index_changes(self) -> None:
+        self._catch_up(list(self._indexed))
+
+    def _catch_up(self, regions: Iterable[str]) -> None:
+        for region in sorted(regions):
+            edition = self._library.editions.get(region)
+            if edition is None or edition is self._indexed.get(region):
+                continue
+            try:
+                self._index(region, edition)
+            except Exception:  # One region's fault must not keep the others stale.
+                logger.exception("The guide of %s could not be indexed.", region)
+
+    def _index(self, region: str, edition: Edition) -> None:
+        self._replace_guide(edition.guide)
+        with self._library.database.writing() as db:
+            mark_answerable(db, region)
+        self._indexed[region] = edition
