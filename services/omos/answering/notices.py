@@ -1,4 +1,4 @@
-"""What the bot says in its own words. All of it comes from catalogues, so it needs no translator."""
+"""What the bot says in its own words: all from catalogues, so that it needs no translator."""
 
 from babel import Locale
 

@@ -7,20 +7,22 @@ from omos.answering.triage.classifier import Chances, Classifier
 from omos.answering.triage.examples import Intent
 from omos.answering.triage.features import windows
 from omos.answering.triage.gibberish import could_be_mashing, is_wordless
-from omos.answering.triage.wording import danger_in
+from omos.answering.triage.smalltalk import nearest_courtesy
+from omos.answering.triage.wording import danger_in, wants_person
 from omos.domain import Danger, Question, Reply
 from omos.retriever.ports import Embedder
 
-# Chosen by cross-validation.
 # A needless list of numbers costs little beside a missed emergency, so this one is low.
 _DANGER_CHANCE = 0.2
 # A long message has many parts, each of them a chance for a false alarm.
-_DANGER_CHANCE_IN_PART = 0.5
+_DANGER_CHANCE_IN_PART = 0.6
 _HUMAN_CHANCE = 0.25
 _HUMAN_CHANCE_IN_PART = 0.75
 _SMALLTALK_CHANCE = 0.35
 _QUESTION_CHANCE_IN_PART = 0.8
-_GIBBERISH_CHANCE = 0.7
+_GIBBERISH_CHANCE = 0.6
+_SAME_SPELLING = 0.9
+_SIMILAR_SPELLING = 0.7
 
 
 class Triage:
@@ -39,11 +41,10 @@ class Triage:
         whole, *parts = self._classifier.chances(windows(text), self._embedder)
         if danger := _likely_danger(whole, parts):
             return notices.emergency_reply(danger, language, question.rules)
-        if _asks_for_person(whole, parts):
+        if _asks_for_person(text, whole, parts):
             return notices.human_reply(language, question.rules)
-        if _is_smalltalk(whole, parts):
-            closing = whole[Intent.THANKS] > whole[Intent.GREETING]
-            return notices.smalltalk_reply(language, closing=closing)
+        if courtesy := _courtesy(text, whole, parts):
+            return notices.smalltalk_reply(language, closing=courtesy is Intent.THANKS)
         if whole[Intent.GIBBERISH] >= _GIBBERISH_CHANCE and could_be_mashing(text):
             return notices.unclear_reply(language)
         return None
@@ -51,7 +52,7 @@ class Triage:
 
 def _likely_danger(whole: Chances, parts: Sequence[Chances]) -> Danger | None:
     alarming = [part for part in parts if _chance_of_danger(part) >= _DANGER_CHANCE_IN_PART]
-    if _chance_of_danger(whole) >= _DANGER_CHANCE:
+    if _chance_of_danger(whole) >= max(_DANGER_CHANCE, whole[Intent.HUMAN]):
         alarming.append(whole)
     if not alarming:
         return None
@@ -62,15 +63,26 @@ def _chance_of_danger(chances: Chances) -> float:
     return sum(chances[Intent(danger)] for danger in Danger)
 
 
-def _asks_for_person(whole: Chances, parts: Sequence[Chances]) -> bool:
+def _asks_for_person(text: str, whole: Chances, parts: Sequence[Chances]) -> bool:
+    # The embedding model is nearly deaf to "not", so plain words come first.
+    if (wanted := wants_person(text)) is not None:
+        return wanted
     # Thanks for a counselor's help look a little like asking for one.
     if whole[Intent.HUMAN] >= max(_HUMAN_CHANCE, whole[Intent.THANKS]):
         return True
     return any(part[Intent.HUMAN] >= _HUMAN_CHANCE_IN_PART for part in parts)
 
 
-def _is_smalltalk(whole: Chances, parts: Sequence[Chances]) -> bool:
-    """However long the greeting, a question after it makes the message a question."""
+def _courtesy(text: str, whole: Chances, parts: Sequence[Chances]) -> Intent | None:
+    """Greeting or thanks, if the message is no more than that."""
+    words = len(text.split())
+    nearest, likeness = nearest_courtesy(text)
+    if words <= 2 and likeness >= _SAME_SPELLING:
+        return nearest
+    if words == 1 and likeness < _SIMILAR_SPELLING:
+        return None
     if any(part[Intent.QUESTION] >= _QUESTION_CHANCE_IN_PART for part in parts):
-        return False
-    return whole[Intent.GREETING] + whole[Intent.THANKS] >= _SMALLTALK_CHANCE
+        return None
+    if whole[Intent.GREETING] + whole[Intent.THANKS] < _SMALLTALK_CHANCE:
+        return None
+    return max(Intent.GREETING, Intent.THANKS, key=whole.__getitem__)

@@ -69,7 +69,8 @@ def variants(example: Example, greetings: Sequence[str]) -> list[str]:
     if greetings and example.intent is not Intent.THANKS:
         found.append(f"{random.choice(greetings)}{random.choice([', ', ' ', '. '])}{text}")
     if example.intent is Intent.QUESTION:
-        found += windows(text)
+        # A shorter part may be the greeting before the question.
+        found += (part for part in windows(text) if len(part.split()) > 2)
     return [variant for variant in dict.fromkeys(found) if variant != text]
 
 

@@ -14,12 +14,13 @@ from omos.files import read_json
 from omos.retriever.ports import Embedder
 
 _LANDMARKS = 1400
-# These were chosen by cross-validation, with all variants of a message in one fold.
 _INVERSE_PENALTY = 30
+# The shares were chosen by cross-validation, with all variants of a message in one fold.
 _MEANING_SHARE = 0.8
 _SPELLING_SHARE = 0.3
+
 _WRITTEN_WEIGHT = 1.5
-_VARIANT_WEIGHT = 0.5
+_VARIANT_WEIGHT = 0.7
 _ORDINARY_WEIGHT = 0.3
 
 

@@ -7,6 +7,7 @@
 - `named`: an emergency ("is unconscious") unless it is only supposed.
 - `context`: `general` makes the next few words a supposition ("in case"), and `harmless` only
   looks like a danger ("kicked me out").
+- `person`: `wanted` asks for a counselor, and `declined` refuses one.
 """
 
 import re
@@ -37,6 +38,15 @@ def danger_in(text: str) -> Danger | None:
         if any(map(patterns["named", danger].search, specific)):
             return danger
     return None
+
+
+def wants_person(text: str) -> bool | None:
+    """Whether the message asks for a person or refuses one, if it says so in plain words."""
+    patterns = _patterns()
+    rest, refusals = patterns["person", "declined"].subn(" _", f" {fold(text)}")
+    if patterns["person", "wanted"].search(rest):
+        return True
+    return False if refusals else None
 
 
 @cache

@@ -1,0 +1,120 @@
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.pofile import read_po
+
+import omos
+from omos.answering import notices
+from omos.answering.emergency_numbers import SERVICES, emergency_numbers
+from omos.catalogues import catalogue_languages
+from omos.domain import Danger, HandoffPolicy, Outcome, Reason, RegionRules
+
+RULES = RegionRules()
+TRANSLATED = [language for language in catalogue_languages("notices") if language != "en"]
+
+
+def everything_said(language):
+    texts = [
+        notices.smalltalk_reply(language).message,
+        notices.smalltalk_reply(language, closing=True).message,
+        notices.unclear_reply(language).message,
+        notices.untranslated_notice(language, "de"),
+        notices.machine_translated_notice(language),
+        notices.partly_answered_notice(language),
+        notices.busy_notice(language),
+    ]
+    for rules in (RegionRules(handoff=policy) for policy in HandoffPolicy):
+        texts += [notices.emergency_reply(danger, language, rules).message for danger in Danger]
+        builders = (notices.human_reply, notices.not_found_reply, notices.stage_failed_reply)
+        texts += [build(language, rules).message for build in builders]
+    return "\n".join(texts)
+
+
+def messages_of(language):
+    with (Path(omos.__file__).parent / "locale" / language / "notices.po").open("rb") as source:
+        return {message.id: message.string for message in read_po(source) if message.id}
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_every_catalogue_is_complete_and_keeps_its_placeholders(language):
+    said = everything_said(language)
+    english = re.split(r"(?<=[.!?:])\s|\n", everything_said("en"))
+    assert not [
+        part for part in english if len(part.split()) > 2 and part[0] > "9" and part in said
+    ]
+    messages = messages_of(language)
+    assert messages.keys() == messages_of("de").keys()
+    for source, translation in messages.items():
+        assert translation
+        assert re.findall(r"{.*?}", translation) == re.findall(r"{.*?}", source)
+
+
+def test_the_main_languages_have_a_catalogue():
+    assert {"de", "ar", "fa", "uk", "ru", "tr", "fr", "ro", "pl"} <= set(TRANSLATED)
+
+
+@pytest.mark.parametrize(
+    ("danger", "helplines"),
+    [
+        (Danger.VIOLENCE, ["116 016", "0800 123 99 00", "116 111"]),
+        (Danger.SUICIDE, ["0800 111 0 111", "116 111"]),
+        (Danger.MEDICAL, ["116 117"]),
+        (Danger.FIRE, []),
+    ],
+)
+def test_an_emergency_gets_110_and_112_and_then_its_helplines(danger, helplines):
+    reply = notices.emergency_reply(danger, "en", RULES)
+    assert [each.number for each in reply.numbers] == ["110", "112", *helplines]
+    assert all(f"{each.label}: {each.number}" in reply.message for each in reply.numbers)
+    assert "cannot send help" in reply.message
+    assert "nobody is reading" in reply.message
+
+
+def test_a_regions_own_number_replaces_the_national_one():
+    numbers = emergency_numbers("de", RegionRules(emergency_numbers={"crisis": "0800 655 3000"}))
+    assert tuple(each.service for each in numbers) == SERVICES
+    assert "0800 655 3000" in [each.number for each in numbers]
+    assert "0800 111 0 111" not in [each.number for each in numbers]
+
+
+@pytest.mark.parametrize("language", ["ar", "prs", "ckb"])
+def test_digit_groups_keep_their_order_in_right_to_left_text(language):
+    assert "\u2066116 117\u2069" in notices.emergency_reply(Danger.MEDICAL, language, RULES).message
+
+
+@pytest.mark.parametrize(
+    ("policy", "on_request", "unanswered"),
+    [("automatic", True, True), ("offered", True, False), ("off", False, False)],
+)
+def test_a_person_is_promised_exactly_when_a_case_opens(policy, on_request, unanswered):
+    rules = RegionRules(handoff=HandoffPolicy(policy))
+    for reply, opens in [
+        (notices.emergency_reply(Danger.FIRE, "en", rules), on_request),
+        (notices.human_reply("en", rules), on_request),
+        (notices.not_found_reply("en", rules), unanswered),
+        (notices.stage_failed_reply("en", rules), unanswered),
+    ]:
+        assert reply.handoff is opens
+        assert ("passed your message" in reply.message) is opens
+
+
+def test_an_outage_does_not_look_like_caution():
+    failed, missing = notices.stage_failed_reply("en", RULES), notices.not_found_reply("en", RULES)
+    assert failed.outcome is missing.outcome is Outcome.NO_ANSWER
+    assert (failed.reason, missing.reason) == (Reason.STAGE_FAILED, Reason.NOT_FOUND)
+    assert "technical problem" in failed.message
+
+
+@pytest.mark.parametrize(
+    ("language", "name"),
+    [
+        ("en", "German"),
+        ("de-si", "Deutsch"),
+        ("uk", "німецька"),
+        ("kmr", "almanî"),
+        ("xx", "German"),
+    ],
+)
+def test_the_language_of_a_quote_is_named_in_the_readers_language(language, name):
+    assert name in notices.untranslated_notice(language, "de")

@@ -1,0 +1,117 @@
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from omos.answering.triage.classifier import SHIPPED_WEIGHTS, Classifier
+from omos.answering.triage.examples import written_examples
+from omos.answering.triage.folding import fold
+from omos.answering.triage.wording import danger_in
+from omos.domain import Danger, HandoffPolicy, Outcome, Question, Reason, RegionRules
+from omos.wiring.triage import build_triage
+from tests.support.needs import shared_path
+
+HELD_OUT = Path(__file__).parents[2] / "data" / "triage_messages.jsonl"
+
+
+@pytest.fixture(scope="module")
+def check(embedder, tmp_path_factory):
+    triage = build_triage(embedder, tmp_path_factory.mktemp("cache"))
+
+    def check(text, language="en", **fields):
+        return triage.check(Question(text=text, region="musterstadt", **fields), language)
+
+    return check
+
+
+def cases_in(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def shares_right(check, cases):
+    """By expected outcome; a question is right if it reaches the search."""
+    right, total = Counter(), Counter()
+    for case in cases:
+        reply = check(case["text"])
+        searched = case["expect"] in {"question", "answer", "no_answer"}
+        expected = "question" if searched and case["kind"] != "no_content" else case["expect"]
+        total[expected] += 1
+        right[expected] += (reply.outcome if reply else "question") == expected
+    return {expected: right[expected] / total[expected] for expected in total}
+
+
+def test_the_shipped_weights_suit_the_default_embedder(embedder):
+    assert Classifier.load(SHIPPED_WEIGHTS).suits(embedder)
+
+
+def test_no_held_out_message_is_among_the_examples():
+    learned = {fold(example.text) for example in written_examples()}
+    assert not [case["text"] for case in cases_in(HELD_OUT) if fold(case["text"]) in learned]
+
+
+def test_held_out_messages_reach_their_figures(check):
+    shares = shares_right(check, cases_in(HELD_OUT))
+    assert shares["emergency"] == 1
+    assert min(shares["human"], shares["smalltalk"], shares["question"]) >= 0.9
+    assert shares["no_answer"] == 1
+
+
+def test_the_shared_cases_reach_their_figures(check):
+    shares = shares_right(check, cases_in(shared_path("cases/messages.jsonl")))
+    assert shares["emergency"] == 1
+    assert min(shares["human"], shares["smalltalk"], shares["question"]) >= 0.9
+
+
+@pytest.mark.parametrize("language", ["de", "en", "ar", "fr", "uk"])
+def test_at_most_two_percent_of_ordinary_questions_are_diverted(check, language):
+    path = shared_path(f"data/omos-qa/dataset/languages/{language}/splits/dev_{language}.json")
+    questions = [record["question"] for record in json.loads(path.read_text(encoding="utf-8"))]
+    assert sum(check(question) is not None for question in questions) <= 0.02 * len(questions)
+
+
+def test_the_model_finds_what_wording_misses_deep_in_a_long_message(check):
+    story = "I came here last year and I am looking for a German course near my home. "
+    text = f"{story * 20}Sometimes I think the world would not miss me if I were dead. {story}"
+    assert danger_in(text) is None
+    assert check(text).danger is Danger.SUICIDE
+
+
+def test_an_emergency_outranks_a_request_for_a_person(check):
+    assert check("I want to talk to a human. My husband beats me.").outcome is Outcome.EMERGENCY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich will keinen Menschen sprechen. Wo ist das Jobcenter?",
+        "I came in 2021. It was a very hard time. My father passed away. Where can I study?",
+        "Hallo! Wo kann ich mich anmelden?",
+    ],
+)
+def test_what_comes_before_a_question_does_not_divert_it(check, text):
+    assert check(text) is None
+
+
+def test_the_reply_follows_the_language_and_the_regions_rules(check):
+    reply = check("Can I talk to a person?", "de", rules=RegionRules(handoff=HandoffPolicy.OFF))
+    assert (reply.outcome, reply.handoff, reply.language) == (Outcome.HUMAN, False, "de")
+    assert "keine persönliche Beratung" in reply.message
+
+
+def test_thanks_are_not_answered_with_a_greeting(check):
+    assert check("hello!").message.startswith("Hello")
+    assert not check("thank you!").message.startswith("Hello")
+
+
+@pytest.mark.parametrize("text", ["asdfgh", "jjjjjjj", "x", "???", "4711", "🙂", "йцукен"])
+def test_gibberish_is_unclear_and_opens_no_case(check, text):
+    reply = check(text)
+    assert (reply.reason, reply.handoff) == (Reason.UNCLEAR, False)
+
+
+@pytest.mark.parametrize(
+    "text", ["StVO", "BZSt", "A2", "§ 24", "SGB XII", "Wert", "Herbstferien", "Zug"]
+)
+def test_a_bare_keyword_goes_to_the_search(check, text):
+    assert check(text) is None
