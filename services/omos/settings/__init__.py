@@ -16,6 +16,7 @@ from pydantic_settings import (
 from omos.domain import InputError
 from omos.files import read_text
 from omos.settings.answering import AnsweringSettings
+from omos.settings.cluster import ClusterSettings
 from omos.settings.evaluation import EvaluationSettings
 from omos.settings.guides import GuideSettings
 from omos.settings.llm import LlmSettings
@@ -27,6 +28,7 @@ from omos.settings.translation import TranslationSettings
 class Settings(
     BaseSettings,
     AnsweringSettings,
+    ClusterSettings,
     EvaluationSettings,
     GuideSettings,
     LlmSettings,
