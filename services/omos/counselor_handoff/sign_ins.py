@@ -2,11 +2,18 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
-from omos.counselor_handoff.accounts import Account, account_by_email, get_account, normal_email
+from omos.counselor_handoff.accounts import (
+    Account,
+    account_by_email,
+    get_account,
+    normal_email,
+    set_password,
+)
 from omos.counselor_handoff.audit import record_action
-from omos.counselor_handoff.passwords import password_matches
+from omos.counselor_handoff.passwords import PasswordHash, password_matches
+from omos.domain import InputError
 from omos.store.database import Database, now
 from omos.store.rate_limits import RateLimit
 from omos.store.tables.accounts import accounts, setup_links, sign_ins
@@ -19,6 +26,7 @@ _WINDOW = timedelta(minutes=15)
 _PER_ACCOUNT_AND_ADDRESS = RateLimit("sign-in", 5, _WINDOW)
 _PER_ACCOUNT = RateLimit("sign-in account", 50, _WINDOW)
 _PER_ADDRESS = RateLimit("sign-in address", 200, _WINDOW)
+_PER_CONFIRMATION = RateLimit("own password", 5, _WINDOW)
 
 
 def sign_in(database: Database, email: str, password: str, address: str) -> str | None:
@@ -66,6 +74,35 @@ def signed_in_account(db: Connection, token: str) -> Account | None:
 
 def sign_out(db: Connection, token: str) -> None:
     db.execute(delete(sign_ins).where(sign_ins.c.token_hash == token_hash(token)))
+
+
+def sign_out_others(db: Connection, account: Account, token: str) -> None:
+    others = sign_ins.c.token_hash != token_hash(token)
+    db.execute(delete(sign_ins).where(sign_ins.c.account_id == account.id, others))
+    record_action(db, account.id, "signed_out_others")
+
+
+def count_sign_ins(db: Connection, account: Account) -> int:
+    current = sign_ins.c.account_id == account.id, sign_ins.c.expires_at > now(db)
+    return db.execute(select(func.count()).where(*current)).scalar_one()
+
+
+def confirm_identity(database: Database, account: Account, password: str) -> None:
+    """Keeps someone at an unlocked screen from taking the account, or guessing its password."""
+    with database.writing() as db:
+        _PER_CONFIRMATION.spend(db, account.id)
+        password_hash = _password_hash(db, account)
+    if not password_matches(password, password_hash):
+        raise InputError("The current password is wrong; type it again.")
+    with database.writing() as db:
+        _PER_CONFIRMATION.forgive(db, account.id)
+
+
+def change_password(db: Connection, account: Account, password_hash: PasswordHash) -> str:
+    """End all of the account's sign-ins, and return the token of a new one."""
+    set_password(db, account.id, password_hash)
+    record_action(db, account.id, "changed_password")
+    return start_sign_in(db, account)
 
 
 def forget_expired_sign_ins(db: Connection) -> None:

@@ -8,6 +8,7 @@ from omos.gateway import health
 from omos.gateway.api import conversation, devices, handoff, regions
 from omos.gateway.backend import Backend
 from omos.gateway.errors import install_error_handlers
+from omos.gateway.inbox.app import create_inbox
 from omos.gateway.safeguards import Safeguards
 
 CHAT_PATH = "/"
@@ -32,4 +33,5 @@ def create_app(backend: Backend) -> FastAPI:
     app.include_router(conversation.router)
     app.include_router(handoff.router)
     app.include_router(devices.router)
+    app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))
     return app

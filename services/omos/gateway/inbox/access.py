@@ -1,0 +1,53 @@
+"""Who is asking, and whether their role may."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+
+from omos.counselor_handoff.accounts import Account, Role
+from omos.counselor_handoff.sign_ins import signed_in_account
+from omos.domain import OmosError
+from omos.gateway.backend import Backend, TheBackend
+from omos.gateway.errors import UnauthorizedError
+from omos.gateway.inbox.cookies import VISIT_COOKIE
+
+# An id in a path. A larger number would overflow the database's column.
+RowId = Annotated[int, Path(ge=1, le=2**63 - 1)]
+
+
+class ForbiddenError(OmosError):
+    code = "forbidden"
+
+
+def current_account(request: Request, backend: TheBackend) -> Account | None:
+    """Looked up at each request, so that a revoked sign-in or role ends at once."""
+    with backend.database.reading() as db:
+        account = signed_in_account(db, request.cookies.get(VISIT_COOKIE, ""))
+    request.state.account = account
+    return account
+
+
+Visitor = Annotated[Account | None, Depends(current_account)]
+
+
+def regions_of(account: Account, backend: Backend) -> list[str]:
+    """The served regions that the account works for."""
+    return sorted(region for region in backend.guides if account.serves(region))
+
+
+def _having(*roles: Role) -> Callable[[Account | None], Account]:
+    def check(account: Visitor) -> Account:
+        if account is None:
+            raise UnauthorizedError("Your sign-in has ended; sign in again.")
+        if account.role not in roles:
+            raise ForbiddenError("Your role may not open this page; ask an admin if you need it.")
+        return account
+
+    return check
+
+
+SignedIn = Annotated[Account, Depends(_having(*Role))]
+Counselor = Annotated[Account, Depends(_having(Role.COUNSELOR, Role.ADMIN))]
+Editor = Annotated[Account, Depends(_having(Role.EDITOR, Role.ADMIN))]
+Admin = Annotated[Account, Depends(_having(Role.ADMIN))]

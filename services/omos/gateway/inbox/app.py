@@ -1,0 +1,19 @@
+"""Assembles the inbox."""
+
+from fastapi import Depends, FastAPI
+
+from omos.gateway.backend import Backend
+from omos.gateway.inbox import queue_page, signing_in
+from omos.gateway.inbox.error_pages import install_error_pages
+from omos.gateway.inbox.forms import check_form
+from omos.gateway.inbox.pages import STATIC
+
+
+def create_inbox(backend: Backend) -> FastAPI:
+    app = FastAPI(openapi_url=None, dependencies=[Depends(check_form)])
+    app.state.backend = backend
+    install_error_pages(app)
+    app.include_router(STATIC.router)
+    app.include_router(signing_in.router)
+    app.include_router(queue_page.router)
+    return app

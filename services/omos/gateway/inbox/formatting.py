@@ -1,0 +1,61 @@
+"""Template filters that word times and languages in the interface's language."""
+
+from collections.abc import Callable
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from babel import Locale
+from babel.dates import format_date, format_datetime, format_timedelta
+from jinja2 import pass_context
+from jinja2.runtime import Context
+
+from omos import languages
+from omos.counselor_handoff.regions import TIME_ZONE
+
+# German offices write the day first and count 24 hours, in English too.
+_LOCALES = {"de": "de_DE", "en": "en_GB"}
+# Integreat's codes that the Unicode tables know under another.
+_UNICODE_CODES = {"kmr": "ku"}
+
+
+def language_name(code: str, interface_language: str) -> str:
+    base = languages.base(code)
+    return str(Locale(interface_language).languages.get(_UNICODE_CODES.get(base, base), code))
+
+
+@pass_context
+def _language_name(context: Context, code: str) -> str:
+    return language_name(code, context["language"])
+
+
+@pass_context
+def _moment(context: Context, moment: datetime) -> str:
+    locale = _LOCALES[context["language"]]
+    return format_datetime(moment, "short", ZoneInfo(TIME_ZONE), locale)
+
+
+@pass_context
+def _day(context: Context, day: date) -> str:
+    return format_date(day, "long", _LOCALES[context["language"]])
+
+
+@pass_context
+def _duration(context: Context, seconds: float) -> str:
+    locale = _LOCALES[context["language"]]
+    # The threshold keeps "90 min" from being rounded to "2 hours".
+    return format_timedelta(
+        int(max(seconds, 60)), "minute", threshold=2, format="short", locale=locale
+    )
+
+
+def _direction(code: str) -> str:
+    return "rtl" if languages.is_right_to_left(code) else "ltr"
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    "day": _day,
+    "direction": _direction,
+    "duration": _duration,
+    "language_name": _language_name,
+    "moment": _moment,
+}

@@ -1,0 +1,60 @@
+"""A member of staff at the inbox: a client that keeps its own cookies and fills in form tokens."""
+
+from fastapi.testclient import TestClient
+from lxml import html
+
+from omos.counselor_handoff.sign_ins import start_sign_in
+from omos.gateway.inbox.cookies import LANGUAGE_COOKIE, VISIT_COOKIE
+from omos.gateway.inbox.forms import form_token
+from tests.support.chat import add_account
+from tests.support.stages import REGION
+
+PASSWORD = "four unrelated sample words"
+
+
+class Staff:
+    """Paths are below /inbox, redirects are not followed, and the interface is in English."""
+
+    def __init__(self, client, account=None, visit="not signed in"):
+        self.account = account
+        self.client = TestClient(client.app, follow_redirects=False)
+        for name, value in {VISIT_COOKIE: visit, LANGUAGE_COOKIE: "en"}.items():
+            self.client.cookies.set(name, value, domain="testserver.local", path="/inbox/")
+
+    @classmethod
+    def signed_in(cls, client, name="Ada", role="counselor", regions=(REGION,), **options):
+        database = client.app.state.backend.database
+        account = add_account(database, name, role, regions, **options)
+        return cls(client, account, visit_of(database, account))
+
+    def get(self, path, **query):
+        return self.client.get(f"/inbox{path}", params=query or None)
+
+    def post(self, path, **fields):
+        token = form_token(self.client.cookies[VISIT_COOKIE])
+        return self.client.post(f"/inbox{path}", data={"csrf": token, **fields})
+
+    def text(self, path, **query):
+        return text_of(self.get(path, **query).raise_for_status())
+
+
+def document_of(response):
+    return html.fromstring(response.text)
+
+
+def text_of(response):
+    """What the page says, on one line."""
+    return " ".join(" ".join(document_of(response).itertext()).split())
+
+
+def visit_of(database, account):
+    with database.writing() as db:
+        return start_sign_in(db, account)
+
+
+def sign_in_browser(page, product, account):
+    """Give a Playwright page the account's cookie, without the cost of hashing a password."""
+    visit = visit_of(product.backend.database, account)
+    page.context.add_cookies(
+        [{"name": VISIT_COOKIE, "value": visit, "url": f"{product.url}/inbox/"}]
+    )
