@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ from omos.domain import InputError, OmosError
 
 if TYPE_CHECKING:
     from omos.evaluation.result import Evaluation, Run
+    from omos.store.database import Database
 
 _PANEL = "Results"
 JsonOption = Annotated[
@@ -62,7 +64,9 @@ class Outputs:
                 raise InputError(f"{path} is named twice and would be overwritten; choose another.")
             taken.add(os.path.realpath(path))
             _check_writable(path)
-        return read_minimums(self.fail_under or (), metrics, main_metric)
+        minimums = read_minimums(self.fail_under or (), metrics, main_metric)
+        with _recording_database():
+            return minimums
 
     def publish(self, run: "Run", evaluation: "Evaluation", minimums: Mapping[str, float]) -> None:
         """The gate comes last: a failed release needs its report most."""
@@ -76,6 +80,7 @@ class Outputs:
             save(self.report, report.as_html(run, evaluation))
         if self.metrics:
             save(self.metrics, export.as_prometheus(run, evaluation))
+        _record(run, export.scores(evaluation))
         gate.enforce(minimums, evaluation.figures)
 
 
@@ -85,6 +90,35 @@ def save(path: Path, text: str) -> None:
     except OSError as error:
         raise OmosError(f"Cannot write {path} ({error.strerror}); choose another file.") from error
     print(f"Wrote {path}.", file=sys.stderr)
+
+
+def _record(run: "Run", scores: Mapping[str, float]) -> None:
+    from omos.store.evaluations import record_evaluation
+
+    with _recording_database() as database:
+        if database:
+            with database.writing() as db:
+                record_evaluation(db, run.command, run.dataset, scores)
+            print("Recorded the scores for /metrics.", file=sys.stderr)
+
+
+@contextmanager
+def _recording_database() -> "Iterator[Database | None]":
+    """The database, if the settings ask for scores to be recorded."""
+    from omos.settings import load_settings
+
+    settings = load_settings()
+    if not settings.record_evaluations:
+        yield None
+        return
+
+    from omos.wiring.store import open_database
+
+    database = open_database(settings)
+    try:
+        yield database
+    finally:
+        database.engine.dispose()
 
 
 def _check_writable(path: Path) -> None:

@@ -1,10 +1,12 @@
 """An evaluation for other programs: JSON, and Prometheus's text format."""
 
+from datetime import UTC, datetime
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Gauge, generate_latest
+from prometheus_client import CollectorRegistry, generate_latest
 
 from omos.evaluation.result import Breakdown, Evaluation, Run
+from omos.metrics.evaluation import EvaluationGauges
 
 # Far below the noise, yet fine enough that rounding again to one decimal is safe.
 _DECIMALS = 4
@@ -26,23 +28,12 @@ def as_json(run: Run, evaluation: Evaluation) -> dict[str, Any]:
 
 def as_prometheus(run: Run, evaluation: Evaluation) -> str:
     registry = CollectorRegistry()
-    labels = ["evaluation", "dataset"]
-    scores = Gauge(
-        "omos_evaluation_score_percent",
-        "The scores of the last evaluation.",
-        [*labels, "metric"],
-        registry=registry,
-    )
-    finished = Gauge(
-        "omos_evaluation_timestamp_seconds",
-        "When the last evaluation finished.",
-        labels,
-        registry=registry,
-    )
-    for figure in evaluation.figures:
-        scores.labels(run.command, run.dataset, figure.name).set(round(figure.value, _DECIMALS))
-    finished.labels(run.command, run.dataset).set_to_current_time()
+    EvaluationGauges(registry).show(run.command, run.dataset, scores(evaluation), datetime.now(UTC))
     return generate_latest(registry).decode()
+
+
+def scores(evaluation: Evaluation) -> dict[str, float]:
+    return {figure.name: round(figure.value, _DECIMALS) for figure in evaluation.figures}
 
 
 def _groups(breakdown: Breakdown) -> dict[str, dict[str, float | None]]:

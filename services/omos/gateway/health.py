@@ -7,8 +7,11 @@ from sqlalchemy import select
 
 from omos.counselor_handoff.cases import waiting_cases
 from omos.gateway.backend import Backend, TheBackend
+from omos.gateway.guide_metrics import measure_guides
 from omos.metrics import serving
+from omos.metrics.evaluation import LAST_EVALUATIONS
 from omos.store.database import DatabaseUnavailableError, now
+from omos.store.evaluations import measure_evaluations
 from omos.store.jobs import backlogs
 
 router = APIRouter(include_in_schema=False)
@@ -35,6 +38,7 @@ def ready(backend: TheBackend) -> JSONResponse:
 def metrics(backend: TheBackend) -> Response:
     try:
         _measure_queues(backend)
+        measure_guides(backend)
     except DatabaseUnavailableError:
         serving.DATABASE_UP.set(0)
     else:
@@ -47,6 +51,7 @@ def _measure_queues(backend: Backend) -> None:
         for service, backlog in backlogs(db).items():
             serving.QUEUE_DEPTH.labels(service).set(backlog.depth)
             serving.QUEUE_AGE_SECONDS.labels(service).set(backlog.age_seconds)
+        measure_evaluations(db, LAST_EVALUATIONS)
         waiting = {(group.region, group.urgent): group for group in waiting_cases(db)}
         moment = now(db)
     for region in backend.guides:

@@ -1,0 +1,8 @@
+"""Settings of what reaches Prometheus."""
+
+from pydantic import BaseModel
+
+
+class MonitoringSettings(BaseModel):
+    # Off by default, so that an experiment does not replace the scores that alerts watch.
+    record_evaluations: bool = False

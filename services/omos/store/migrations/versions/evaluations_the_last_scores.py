@@ -1,0 +1,18 @@
+"""The last scores of each evaluation."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "evaluations"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "last_evaluations",
+        sa.Column("evaluation", sa.Text(), nullable=False),
+        sa.Column("dataset", sa.Text(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("evaluation", "dataset"),
+    )
