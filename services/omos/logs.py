@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -42,6 +43,14 @@ def configure_logging(level: str) -> None:
     # Below warnings, libraries log addresses and request bodies.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("omos").setLevel(level.upper())
+    # Python would print these two as plain text, a thread's exception with its message.
+    logging.captureWarnings(True)
+    threading.excepthook = _log_thread_failure
+
+
+def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:
+    if failure.exc_type is not SystemExit:
+        logging.getLogger(__name__).error("A thread failed.", exc_info=failure.exc_value)
 
 
 def _places(error: BaseException, depth: int = 5) -> list[dict[str, object]]:
