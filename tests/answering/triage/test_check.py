@@ -3,6 +3,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from omos.answering.triage.classifier import SHIPPED_WEIGHTS, Classifier
 from omos.answering.triage.examples import written_examples
@@ -102,6 +104,13 @@ def test_the_reply_follows_the_language_and_the_regions_rules(check):
 def test_thanks_are_not_answered_with_a_greeting(check):
     assert check("hello!").message.startswith("Hello")
     assert not check("thank you!").message.startswith("Hello")
+
+
+@given(st.text(min_size=1, max_size=40).filter(str.strip))
+@example("½")
+def test_any_text_is_searched_or_gets_a_message(check, text):
+    reply = check(text)
+    assert reply is None or reply.message
 
 
 @pytest.mark.parametrize("text", ["asdfgh", "jjjjjjj", "x", "???", "4711", "🙂", "йцукен"])

@@ -16,9 +16,9 @@ class LetterEmbedder:
 
     def embed(self, texts):
         self.embedded += len(texts)
-        vectors = np.ones((len(texts), 8), dtype=np.float32)
+        vectors = np.zeros((len(texts), 128), dtype=np.float32)
         for row, text in zip(vectors, texts, strict=True):
-            np.add.at(row, [crc32(letter.encode()) % 8 for letter in text], 1)
+            np.add.at(row, [crc32(text[at : at + 3].encode()) % 128 for at in range(len(text))], 1)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 

@@ -25,12 +25,13 @@ _CONSONANTS = str.maketrans("7569qp", "hhtkkb", "aeiouv23")
 
 def windows(text: str) -> list[str]:
     """The whole message first, then every part in which a danger could hide."""
-    parts = [text]
+    parts = []
     for sentence in sentences(text):
         parts.append(sentence)
         if len(sentence.split()) > _SHORT_WORDS:
             parts += (run for clause in clauses(sentence) for run in _runs_of_words(clause))
-    return [part for part in dict.fromkeys(parts) if any(map(str.isalpha, part))]
+    worded = (part for part in parts if any(map(str.isalpha, part)))
+    return list(dict.fromkeys([text, *worded]))
 
 
 def meanings(texts: Sequence[str], embedder: Embedder) -> Vectors:
@@ -41,7 +42,8 @@ def meanings(texts: Sequence[str], embedder: Embedder) -> Vectors:
 
 def resemblance(vectors: Vectors, landmarks: NDArray[np.float16]) -> Vectors:
     """How near each meaning is to each landmark, from 0 to 1 (a Gaussian kernel)."""
-    return np.exp(_SHARPNESS * (vectors @ landmarks.astype(np.float32).T - 1))
+    cosines = vectors @ landmarks.astype(np.float32).T
+    return np.asarray(np.exp(_SHARPNESS * (cosines - 1)), dtype=np.float32)
 
 
 def spellings(texts: Sequence[str]) -> "sparse.csr_array[np.float32]":

@@ -13,6 +13,7 @@ KEYBOARDS = (
 )
 _NEIGHBOURS = frozenset(keys for rows in KEYBOARDS for row in rows for keys in pairwise(row))
 _LETTERS = re.compile(r"[^\W\d_]+")
+_LEGAL_PARAGRAPH = re.compile(r"§\s*\d")
 _REPETITION = re.compile(r"(.{1,4})\1{2,}.{0,2}")
 # Shorter runs may be abbreviations, which look like anything: "ÖPNV", "AsylG", "ВНЖ".
 _MASHING_LETTERS = 6
@@ -20,9 +21,11 @@ _MASHING_LETTERS = 6
 
 def is_wordless(text: str) -> bool:
     """True of digits, emoji and punctuation, and of runs along a keyboard's row."""
-    words = _LETTERS.findall(text.lower())
+    if _LEGAL_PARAGRAPH.search(text):
+        return False
     if len(text) == 1 and text.isascii():
         return True
+    words = _LETTERS.findall(text.lower())
     return not words or (could_be_mashing(text) and all(map(_is_key_run, words)))
 
 

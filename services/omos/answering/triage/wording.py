@@ -51,7 +51,7 @@ def wants_person(text: str) -> bool | None:
 
 @cache
 def _patterns() -> dict[tuple[str, str], re.Pattern[str]]:
-    expressions = defaultdict(list)
+    expressions: dict[tuple[str, str], list[str]] = defaultdict(list)
     for path in sorted(_PHRASES_DIR.glob("*.toml")):
         for table, lists in tomllib.loads(path.read_text(encoding="utf-8")).items():
             for name, phrases in lists.items():
