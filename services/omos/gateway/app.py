@@ -5,13 +5,16 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from omos.gateway import health
-from omos.gateway.api import conversation, devices, handoff, regions
+from omos.gateway.api import appointments, conversation, devices, handoff, regions
 from omos.gateway.backend import Backend
+from omos.gateway.chat_page import routes as chat_page
 from omos.gateway.errors import install_error_handlers
 from omos.gateway.inbox.app import create_inbox
+from omos.gateway.integreat.app_chat import APP_PREFIX, create_app_chat
+from omos.gateway.integreat.cms_routes import cms_router
 from omos.gateway.safeguards import Safeguards
 
-CHAT_PATH = "/"
+CHAT_PATH = chat_page.CHAT_PATH
 INBOX_PATH = "/inbox/"
 SETUP_PATH = "/inbox/setup/{token}"
 
@@ -29,9 +32,13 @@ def create_app(backend: Backend) -> FastAPI:
     app.add_middleware(Safeguards)
     install_error_handlers(app)
     app.include_router(health.router)
+    app.include_router(chat_page.router)
     app.include_router(regions.router)
     app.include_router(conversation.router)
     app.include_router(handoff.router)
     app.include_router(devices.router)
+    app.include_router(appointments.router)
+    app.include_router(cms_router())
+    app.mount(APP_PREFIX, create_app_chat(backend))
     app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))
     return app

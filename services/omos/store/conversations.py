@@ -30,6 +30,9 @@ class Event(StrEnum):
     REOPENED = "reopened"
     HANDED_BACK = "handed_back"
     WITHDRAWN = "withdrawn"
+    APPOINTMENT_ACCEPTED = "appointment_accepted"
+    APPOINTMENT_DECLINED = "appointment_declined"
+    APPOINTMENT_CANCELLED = "appointment_cancelled"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

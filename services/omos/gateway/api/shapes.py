@@ -9,8 +9,9 @@ from sqlalchemy import Connection
 from omos import languages
 from omos.chat.devices import count_devices
 from omos.counselor_handoff.accounts import get_account
+from omos.counselor_handoff.appointments import Appointment, AppointmentState, appointments_of
 from omos.counselor_handoff.cases import open_case_of
-from omos.counselor_handoff.regions import OpeningHours, get_region_settings
+from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings
 from omos.domain import EmergencyNumber, HandoffPolicy, LineKind, Outcome, PageLink, Passage, Reason
 from omos.store import jobs
 from omos.store.conversations import Author, Event, Message, get_conversation, read_messages
@@ -54,6 +55,16 @@ class ReplyView(_Shape):
     numbers: tuple[EmergencyNumber, ...]
 
 
+class AppointmentView(_Shape):
+    state: AppointmentState
+    starts_at: datetime
+    ends_at: datetime
+    time_zone: str = Field(default=TIME_ZONE, description="Show the times in this zone.")
+    place: str = Field(description="Never translated, so that it can be found.")
+    bring: str = Field(description="What to bring; may be empty.")
+    bring_original: str | None = Field(description="The German, if `bring` is machine-translated.")
+
+
 class MessageView(_Shape):
     sequence: int
     author: Author
@@ -67,10 +78,12 @@ class MessageView(_Shape):
     reply: ReplyView | None
     answers: int | None = Field(description="The sequence number of the bot's question.")
     helpful: bool | None
+    appointment: AppointmentView | None = Field(None, description="`text` says the same in words.")
 
     @classmethod
-    def of(cls, message: Message) -> Self:
+    def of(cls, message: Message, appointment: Appointment | None = None) -> Self:
         view = cls.model_validate(message)
+        view.appointment = AppointmentView.model_validate(appointment) if appointment else None
         if message.author is Author.COUNSELOR and message.german != message.text:
             view.original = message.german
         return view
@@ -121,6 +134,7 @@ def conversation_view(db: Connection, conversation_id: int, after: int = 0) -> C
     conversation = get_conversation(db, conversation_id)
     messages = read_messages(db, conversation_id, after=after)
     handoff = handoff_view(db, conversation_id, conversation.region)
+    proposed = appointments_of(db, conversation_id) if messages else {}
     return ConversationView(
         region=conversation.region,
         language=conversation.language,
@@ -128,5 +142,5 @@ def conversation_view(db: Connection, conversation_id: int, after: int = 0) -> C
         answering=is_working and handoff.state != "claimed",
         handoff=handoff,
         devices=count_devices(db, conversation_id),
-        messages=[MessageView.of(message) for message in messages],
+        messages=[MessageView.of(message, proposed.get(message.sequence)) for message in messages],
     )

@@ -1,6 +1,6 @@
 """The counselors' queue."""
 
-from sqlalchemy import Boolean, Column, Index, Text, text
+from sqlalchemy import Boolean, Column, Index, Text, column, text
 
 from omos.store.tables import Moment, mention_of, numbered_table, part_of
 
@@ -28,6 +28,11 @@ cases = numbered_table(
         sqlite_where=text("closed_at IS NULL"),
         postgresql_where=text("closed_at IS NULL"),
     ),
-    Index(None, "state", "urgent", "waiting_since"),
-    Index(None, "state", "closed_at"),
+    # In the order of the lists, and with their filters, so that skipping a case reads no row.
+    Index(
+        "ix_cases_queue",
+        *("state", column("urgent").desc(), "waiting_since", "id", "region", "language"),
+    ),
+    Index("ix_cases_closed", "state", "closed_at", "id", "region", "language"),
+    Index("ix_cases_claimed", "state", "claimed_by"),
 )
