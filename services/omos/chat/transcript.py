@@ -50,4 +50,4 @@ def _reply_lines(reply: Reply) -> Iterator[str]:
     if reply.message:
         yield reply.message
     for page in reply.related:
-        yield f"- {page.title}, {page.url}"
+        yield "- " + ", ".join(filter(None, (page.title, page.url)))

@@ -16,11 +16,13 @@ from pydantic_settings import (
 from omos.domain import InputError
 from omos.files import read_text
 from omos.settings.answering import AnsweringSettings
+from omos.settings.chat_page import ChatPageSettings
 from omos.settings.cluster import ClusterSettings
 from omos.settings.evaluation import EvaluationSettings
 from omos.settings.guides import GuideSettings
 from omos.settings.llm import LlmSettings
 from omos.settings.monitoring import MonitoringSettings
+from omos.settings.notifications import NotificationSettings
 from omos.settings.serving import ServingSettings
 from omos.settings.translation import TranslationSettings
 
@@ -28,11 +30,13 @@ from omos.settings.translation import TranslationSettings
 class Settings(
     BaseSettings,
     AnsweringSettings,
+    ChatPageSettings,
     ClusterSettings,
     EvaluationSettings,
     GuideSettings,
     LlmSettings,
     MonitoringSettings,
+    NotificationSettings,
     ServingSettings,
     TranslationSettings,
 ):
@@ -70,6 +74,6 @@ def _file_values() -> dict[str, Any]:
     if not name:
         return {}
     try:
-        return tomllib.loads(read_text(Path(name)))
+        return tomllib.loads(read_text(Path(name), allow_empty=True))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"Correct the settings file {name}: {error}.") from error

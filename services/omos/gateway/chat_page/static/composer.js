@@ -1,0 +1,64 @@
+// The field in which the newcomer writes.
+
+import { on } from "./conversation.js";
+import { all, byId } from "./dom.js";
+import { keepDraft, recallDraft } from "./memory.js";
+import { notify } from "./notices.js";
+import { send } from "./outbox.js";
+import { page, texts } from "./page.js";
+import { directionOf } from "./text.js";
+
+const field = byId("draft");
+
+export function setUpComposer() {
+  setDraft(field.value || recallDraft());
+  field.addEventListener("input", fit);
+  field.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
+  });
+  byId("composer").addEventListener("submit", submit);
+  for (const example of all("[data-example]")) {
+    example.addEventListener("click", () => {
+      send(example.textContent);
+      byId("scroller").focus();
+    });
+  }
+  on("sent", () => notify(""));
+  on("gone", (unsent) => giveBack(unsent, texts.gone));
+  on("refused", (messages) => giveBack(messages, texts.failed));
+}
+
+export function setDraft(text) {
+  field.value = text;
+  fit();
+}
+
+function submit(event) {
+  event.preventDefault();
+  // The server refuses half characters and NULs, which pasted text can hold.
+  const text = field.value.replace(/[\0\p{Surrogate}]/gu, "").trim();
+  if (isTooLong(text)) {
+    notify(texts.tooLong.replace("{limit}", page.maxCharacters));
+  } else if (text) {
+    send(text);
+    setDraft("");
+  }
+  field.focus();
+}
+
+function isTooLong(text) {
+  return [...text].length > page.maxCharacters;
+}
+
+/** What cannot be sent returns to the field, so that nothing written is lost. */
+function giveBack(messages, reason) {
+  setDraft([...messages.map((message) => message.text), field.value].filter(Boolean).join("\n"));
+  notify(reason);
+}
+
+function fit() {
+  keepDraft(field.value);
+  field.dir = /\p{L}/u.test(field.value) ? directionOf(field.value) : document.dir;
+  field.style.height = "auto";
+  if (field.value) field.style.height = `${field.scrollHeight}px`;
+}

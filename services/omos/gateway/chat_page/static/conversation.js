@@ -1,0 +1,96 @@
+// This device's copy of the conversation. The views listen to it; they never talk to each other.
+
+import { request } from "./api.js";
+import { forgetChat, keep, recall } from "./memory.js";
+import { page } from "./page.js";
+
+/** `state` is the API's view of the conversation, and null until there is one. */
+export const chat = { token: null, state: null, messages: new Map(), readError: null };
+
+const events = new EventTarget();
+let starting = null;
+let reading = Promise.resolve();
+
+/** "change": anything is new. "switch": the token is another. "gone": the server revoked it. */
+export function on(name, listener) {
+  events.addEventListener(name, (event) => listener(event.detail));
+}
+
+export function announce(name = "change", detail = null) {
+  events.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
+/** Shows the chat that the device remembers, which another tab may have changed. */
+export function resume() {
+  const { token } = recall();
+  if (token !== chat.token) {
+    Object.assign(chat, { token, state: null, messages: new Map(), readError: null });
+    announce("switch");
+  }
+  announce();
+}
+
+export function adopt({ token, conversation }) {
+  keep({ token, seen: conversation.last_sequence });
+  resume();
+  take(conversation);
+}
+
+export function forget() {
+  forgetChat();
+  resume();
+}
+
+export async function ensureStarted() {
+  if (chat.token) return;
+  const body = { region: page.region, language: page.language };
+  starting ??= request("POST", "/conversations", { body })
+    .then(adopt)
+    .finally(() => (starting = null));
+  await starting;
+}
+
+/** A request on this conversation. */
+export async function call(method, path, body) {
+  const { token } = chat;
+  try {
+    return await request(method, `/conversation${path}`, { token, body });
+  } catch (error) {
+    if (error.status === 401 && token === chat.token) {
+      const { unsent } = recall();
+      forget();
+      announce("gone", unsent);
+    }
+    throw error;
+  }
+}
+
+/** Reads on. Reads take turns, so that a slow one cannot bring back an older state. */
+export function refresh() {
+  reading = reading.then(read);
+  return reading;
+}
+
+export function store(message) {
+  chat.messages.set(message.sequence, message);
+}
+
+async function read() {
+  const { token, state } = chat;
+  if (!token) return;
+  try {
+    let view = await call("GET", `?after=${state?.last_sequence ?? 0}`);
+    // Such an event means that an earlier message's appointment has changed.
+    if (state && view.messages.some(({ event }) => event?.startsWith("appointment_"))) view = await call("GET", "");
+    if (token === chat.token) take(view);
+  } catch (error) {
+    if (token === chat.token) chat.readError = error;
+    announce();
+  }
+}
+
+function take({ messages, ...state }) {
+  messages.forEach(store);
+  Object.assign(chat, { state, readError: null });
+  announce();
+}

@@ -1,0 +1,111 @@
+// One message, always under the name of who speaks.
+
+import { appointmentCard } from "./appointment.js";
+import { announce, call, refresh } from "./conversation.js";
+import { disclosure, element, icon, runs } from "./dom.js";
+import { action } from "./notices.js";
+import { flush } from "./outbox.js";
+import { formatTime, texts } from "./page.js";
+import { pageLink, quotations } from "./quote.js";
+import { dialable, paragraph } from "./text.js";
+
+export function counselorTitle(name) {
+  return name ? [element("bdi", {}, name), ` · ${texts.counselor}`] : [texts.counselor];
+}
+
+export function messageElement(message) {
+  const { author, reply, event } = message;
+  if (author === "system") return element("p", { class: "event" }, texts.events[event]);
+  return element(
+    "article",
+    { class: `message ${author} ${reply ? `outcome-${reply.outcome}` : ""}` },
+    element("header", {}, speaker(message), sentAt(message)),
+    element("div", { class: "bubble" }, content(message)),
+    reply?.outcome === "answer" && rating(message),
+  );
+}
+
+export function unsentElement({ text }, hasFailed) {
+  const retry = element("button", { class: "quiet", click: flush }, texts.retry);
+  return element(
+    "article",
+    { class: `message newcomer ${hasFailed ? "failed" : ""}` },
+    element("header", {}, hasFailed ? texts.notSent : texts.sending),
+    element("div", { class: "bubble" }, paragraph(text)),
+    hasFailed && retry,
+  );
+}
+
+function speaker({ author, counselor_name: name }) {
+  if (author === "newcomer") return element("b", {}, texts.you);
+  const isBot = author === "bot";
+  const avatar = element("span", { class: `avatar ${author}` }, icon(isBot ? "bot" : "person"));
+  return [avatar, element("b", {}, isBot ? texts.bot : counselorTitle(name))];
+}
+
+function sentAt({ created_at: moment }) {
+  const isToday = new Date(moment).toDateString() === new Date().toDateString();
+  const day = isToday ? {} : { day: "numeric", month: "short" };
+  return element("time", { datetime: moment }, formatTime(moment, { ...day, hour: "2-digit", minute: "2-digit" }));
+}
+
+function content(message) {
+  if (message.appointment) return appointmentCard(message);
+  return message.reply ? replyContent(message) : writtenContent(message);
+}
+
+function writtenContent({ author, text, language, original }) {
+  return [
+    original && element("p", { class: "label" }, texts.machineTranslated),
+    // A newcomer's message carries the language of its reply, not its own.
+    paragraph(text, author === "newcomer" ? null : language),
+    original && disclosure(texts.showOriginal, paragraph(original, "de")),
+  ];
+}
+
+function replyContent({ reply, language }) {
+  const pages = reply.related.map((link) => element("li", {}, icon("page"), pageLink(link, link.language)));
+  return [
+    quotations(reply, language),
+    reply.message && ownWords(reply, language),
+    pages.length > 0 &&
+      element("div", { class: "related" }, element("p", {}, texts.related), element("ul", {}, pages)),
+  ];
+}
+
+/** The lines that state emergency numbers become buttons. */
+function ownWords({ message, numbers }, language) {
+  const isNumber = (line) => numbers.some(({ label }) => line.startsWith(`${label}:`));
+  return runs(message.split("\n"), (a, b) => isNumber(a) === isNumber(b)).map((lines) =>
+    isNumber(lines[0]) ? callButtons(numbers, language) : paragraph(lines.join("\n"), language),
+  );
+}
+
+function callButtons(numbers, language) {
+  const button = ({ label, number }) =>
+    element(
+      "a",
+      { href: `tel:${dialable(number)}` },
+      icon("phone"),
+      element("span", { dir: "auto" }, label),
+      " ",
+      element("b", { dir: "ltr" }, number),
+    );
+  const items = numbers.map((number) => element("li", {}, button(number)));
+  return element("ul", { class: "numbers", lang: language }, items);
+}
+
+function rating(message) {
+  const buttons = [true, false].map((helpful) => {
+    const rate = action(async () => {
+      await call("PUT", `/messages/${message.sequence}/rating`, { helpful });
+      for (const other of buttons) other.setAttribute("aria-pressed", other === button);
+      await refresh();
+      if (!helpful) announce("sent");
+    });
+    const attributes = { class: helpful ? "up" : "down", "aria-pressed": message.helpful === helpful, click: rate };
+    const button = element("button", attributes, icon("thumb"), helpful ? texts.helpful : texts.notHelpful);
+    return button;
+  });
+  return element("div", { class: "rating" }, buttons);
+}

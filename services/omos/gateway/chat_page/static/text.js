@@ -1,0 +1,81 @@
+// Plain text with tappable numbers and addresses, each kept in order inside right-to-left text.
+// The patterns do without lookbehind, which iPhones before iOS 16.4 cannot parse.
+
+import { element } from "./dom.js";
+
+const ADDRESS =
+  /(?:https?:\/\/|www\.)[^\s<>"«»“”„\u2066-\u2069]+|[\w.+-]{1,64}@[\p{Script=Latin}\d-]+(?:\.[\p{Script=Latin}\d-]+)+/giu;
+const LATIN_PHRASE =
+  /(?:\d{5} |§ ?\d+[a-z]? )?\p{Script=Latin}+(?:(?:[.,:]? |[-/.'&:]|(?=\d))(?:\+?\d+|\p{Script=Latin}+|\([\p{Script=Latin}\d ,.-]+\))\p{Script=Latin}*)*/gu;
+// A group of digits that starts a time of day or a second phone number ends the first one.
+const DIGIT_GROUPS =
+  /\+?(?:\(\+?\d+\)|\d+)(?:(?! [/–-] 0\d{3}| \d{1,2}(?:[:.]\d\d|(?: ?[–-] ?\d{1,2})? ?Uhr))(?:\s?[/–-]\s?|[ \u00a0]|(?=\())(?:\(\d+\) ?\d+|\d+))*/g;
+const PHONE = /^(?:\+[1-9]\d{7,14}|0\d{6,14})$/;
+const SHORT_PHONE = /^(?:110|112|115|116\d{3})$/;
+const DATE = /^\d\d?[/-]\d\d?[/-]\d{2,4}$|^\d\d\/\d{4}/;
+const NO_PHONE_AFTER = /(?:[\p{L}\d]|\d[.,:]|(?:§|€|fax|raum|zimmer|room|linie|iban)[.:\s]*)$/iu;
+const NO_PHONE_BEFORE = /^(?:[.,]\d|\s?(?:€|%|m²|eur|qm))/i;
+const RIGHT_TO_LEFT_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
+
+/** By share, because an Arabic sentence may well begin with a German word. */
+export function directionOf(text) {
+  const words = text.replace(ADDRESS, "");
+  const rightToLeft = words.match(RIGHT_TO_LEFT_LETTER)?.length ?? 0;
+  const letters = words.match(/\p{L}/gu)?.length ?? 0;
+  return rightToLeft * 5 > letters ? "rtl" : "ltr";
+}
+
+export function richText(text, direction) {
+  const withPhones = (part) => split(part, DIGIT_GROUPS, number);
+  const phrase = ([found]) => element("bdi", { dir: "ltr" }, withPhones(found));
+  const words = direction === "rtl" ? (part) => split(part, LATIN_PHRASE, phrase, withPhones) : withPhones;
+  return split(text, ADDRESS, address, words);
+}
+
+export function paragraph(text, language) {
+  const dir = directionOf(text);
+  return element("p", { dir, lang: language }, richText(text, dir));
+}
+
+/** A link that leaves the chat open, or only its label where the address is not a web page's. */
+export function webLink(url, label) {
+  if (!/^https?:\/\//i.test(url)) return element("span", {}, label);
+  return element("a", { href: url, target: "_blank", rel: "noreferrer" }, label);
+}
+
+export function dialable(phone) {
+  return phone.replace("(0)", "").replace(/[^+\d]/g, "");
+}
+
+function split(text, pattern, found, between = (part) => part) {
+  const nodes = [];
+  let position = 0;
+  for (const match of text.matchAll(pattern)) {
+    nodes.push(between(text.slice(position, match.index)), found(match));
+    position = match.index + match[0].length;
+  }
+  return [...nodes, between(text.slice(position))];
+}
+
+function address([found]) {
+  const closing = found.includes("(") ? /[.,;:!?،؛؟]+$/ : /[.,;:!?،؛؟)\]]+$/;
+  const shown = found.replace(closing, "");
+  const label = element("bdi", { dir: "ltr" }, shown);
+  const link = /^(?:https?:\/\/|www\.)/i.test(shown)
+    ? webLink(shown.replace(/^www\./i, "https://$&"), label)
+    : element("a", { href: `mailto:${shown}` }, label);
+  return [link, found.slice(shown.length)];
+}
+
+function number({ 0: found, index, input }) {
+  const digits = dialable(found);
+  const isPhone =
+    (PHONE.test(digits) || SHORT_PHONE.test(digits)) &&
+    !DATE.test(found) &&
+    !NO_PHONE_AFTER.test(input.slice(Math.max(0, index - 12), index)) &&
+    !NO_PHONE_BEFORE.test(input.slice(index + found.length));
+  if (isPhone) return element("a", { href: `tel:${digits}`, dir: "ltr", class: "phone" }, found);
+  // A lone group needs no help, and isolating it would tear "9:30" or "1.200" apart.
+  const isPartOfFigure = /\d[.,:]$/.test(input.slice(0, index)) || /^[.,:]\d/.test(input.slice(index + found.length));
+  return found === digits || isPartOfFigure ? found : element("bdi", { dir: "ltr" }, found);
+}
