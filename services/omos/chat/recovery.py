@@ -20,12 +20,14 @@ logger = logging.getLogger(__name__)
 
 def fail_attempt(db: Connection, job: Job) -> None:
     """Try the job again, at once the first time and then ever later, or give it up."""
-    after_commit(db, FAILED_ATTEMPTS.labels(job.stage).inc)
     if job.attempt < job.max_attempts:
         seconds = min(3 ** (job.attempt - 1) - 1, _LONGEST_PAUSE_SECONDS)
-        jobs.retry(db, job, timedelta(seconds=seconds))
-    elif jobs.finish(db, job):
+        is_ours = jobs.retry(db, job, timedelta(seconds=seconds))
+    elif is_ours := jobs.finish(db, job):
         _give_up(db, job)
+    # Several gateways find the same dead worker's job, and only one of them may count it.
+    if is_ours:
+        after_commit(db, FAILED_ATTEMPTS.labels(job.stage).inc)
 
 
 def recover_jobs(database: Database, *, ignore_leases: bool = False) -> None:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from omos.cli import ask, evaluate, serve, train
+from omos.cli import ask, cluster, evaluate, guide, serve, train
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -17,7 +17,11 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(ask.ask)
 app.command()(train.train)
+app.command()(cluster.gateway)
+app.command()(cluster.worker)
+app.command()(cluster.setup_link)
 app.add_typer(evaluate.app, name="eval")
+app.add_typer(guide.app, name="guide")
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
-from sqlalchemy import Connection, Engine, exc
+from sqlalchemy import Connection, Engine, exc, select
 
 from omos.domain import OmosError
 from omos.store.signals import Changes, Dispatcher, LocalChanges, LocalDispatcher, Service
@@ -78,6 +78,14 @@ class Database:
             except Exception:  # The work is stored; a lost wake-up must not report it as failed.
                 logger.exception("An action after a commit failed.")
 
+    def answers(self) -> bool:
+        try:
+            with self.reading() as db:
+                db.execute(select(1))
+        except DatabaseUnavailableError:
+            return False
+        return True
+
     def erase_deleted(self) -> None:
         """Empty SQLite's write-ahead log, where deleted text would otherwise linger."""
         if self._is_sqlite:
@@ -89,10 +97,19 @@ class Database:
         try:
             with self.engine.connect() as db:
                 yield db.execution_options(omos_transaction=transaction)
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        except exc.SQLAlchemyError as error:
+            if not _is_outage(error):
+                raise
             raise DatabaseUnavailableError(
                 "The database cannot be used just now; try again shortly."
             ) from error
+
+
+def _is_outage(error: exc.SQLAlchemyError) -> bool:
+    is_disconnect = isinstance(error, exc.DBAPIError) and error.connection_invalidated
+    return is_disconnect or isinstance(
+        error, exc.OperationalError | exc.InterfaceError | exc.TimeoutError
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 
 from omos.domain import InputError
@@ -62,10 +63,18 @@ def _set_pragmas(connection: sqlite3.Connection, _record: object) -> None:
 
 def _postgresql(url: URL) -> Engine:
     try:
-        return _create_engine(
+        engine = _create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
             connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
         )
     except ImportError as error:
         raise InputError("PostgreSQL needs a driver; install omos[cluster].") from error
+    event.listen(engine, "connect", _limit_idle_transactions)
+    return engine
+
+
+def _limit_idle_transactions(connection: DBAPIConnection, _record: object) -> None:
+    # A process that freezes or loses its network would keep a conversation locked for hours.
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = '30s'")
+    connection.commit()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, true, update
 
 from omos.store.conversations import lock_conversation
 from omos.store.database import announce_job, now
@@ -68,12 +68,15 @@ def release(db: Connection, job: Job) -> None:
     _make_ready(db, jobs.c.id == job.id, jobs.c.state == JobState.HELD, run_after=now(db))
 
 
-def claim_next(db: Connection, service: Service, stages: Collection[str]) -> Job | None:
+def claim_next(
+    db: Connection, service: Service, stages: Collection[str], *, retries: bool = True
+) -> Job | None:
     """Lease the most pressing job. The attempt counts now, in case the job kills its worker."""
     moment = now(db)
     first = (
         select(jobs.c.id)
         .where(jobs.c.service == service, jobs.c.stage.in_(stages), _is_due(moment))
+        .where(true() if retries else jobs.c.attempt == 0)
         .order_by(jobs.c.priority, jobs.c.id)
         .limit(1)
         .with_for_update(skip_locked=True)
@@ -105,8 +108,9 @@ def cancel(db: Connection, job: Job) -> None:
     db.execute(delete(jobs).where(jobs.c.id == job.id))
 
 
-def retry(db: Connection, job: Job, pause: timedelta) -> None:
-    _make_ready(db, _is_claimed(job), run_after=now(db) + pause)
+def retry(db: Connection, job: Job, pause: timedelta) -> bool:
+    """Let a claimed job run again; False if this attempt has been ended already."""
+    return _make_ready(db, _is_claimed(job), run_after=now(db) + pause)
 
 
 def abandoned_jobs(db: Connection, leases_before: datetime) -> list[Job]:
@@ -170,7 +174,7 @@ def backlogs(db: Connection) -> dict[Service, Backlog]:
     }
 
 
-def _make_ready(db: Connection, *conditions: ColumnElement[bool], run_after: datetime) -> None:
+def _make_ready(db: Connection, *conditions: ColumnElement[bool], run_after: datetime) -> bool:
     is_due = run_after <= now(db)
     row = db.execute(
         update(jobs)
@@ -181,6 +185,7 @@ def _make_ready(db: Connection, *conditions: ColumnElement[bool], run_after: dat
     ).first()
     if row and is_due:
         announce_job(db, Service(row.service), row.id)
+    return row is not None
 
 
 def _is_due(moment: datetime) -> ColumnElement[bool]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, case, delete
+from sqlalchemy import Connection, case, delete, select
 
 from omos.domain import OmosError
 from omos.store.database import now
@@ -56,4 +56,7 @@ class RateLimit:
 
 
 def forget_lapsed_counters(db: Connection) -> None:
-    db.execute(delete(rate_counters).where(rate_counters.c.expires_at <= now(db)))
+    lapsed = select(rate_counters.c.key_hash).where(rate_counters.c.expires_at <= now(db))
+    # Waiting for a counter in use could deadlock with a request that spends two.
+    idle = lapsed.with_for_update(skip_locked=True).correlate(None)
+    db.execute(delete(rate_counters).where(rate_counters.c.key_hash.in_(idle)))

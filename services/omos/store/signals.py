@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from enum import StrEnum
+from itertools import chain
 from typing import Protocol
 
 QUEUE_TOPIC = "queue"
@@ -61,6 +62,11 @@ class LocalChanges:
     def publish(self, topic: str) -> None:
         with self._lock:
             for wake in self._subscribers.get(topic, ()):
+                wake()
+
+    def wake_all(self) -> None:
+        with self._lock:
+            for wake in chain.from_iterable(self._subscribers.values()):
                 wake()
 
     @contextmanager

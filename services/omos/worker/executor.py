@@ -4,13 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 from omos.chat.recovery import fail_attempt
 from omos.logs import log_fields
 from omos.metrics.serving import STAGE_SECONDS
 from omos.store import jobs
-from omos.store.database import Database
+from omos.store.database import Database, DatabaseUnavailableError
 from omos.store.signals import Service
 from omos.store.work import Handler, Job, Stage, Sweep
 
@@ -39,6 +41,8 @@ class Executor:
         self._database = database
         self._handlers = {handler.stage.name: handler for handler in handlers}
         self._running: dict[Job, _Attempt] = {}
+        self._claiming = threading.Lock()
+        self._is_winding_down = False
 
     @property
     def services(self) -> set[Service]:
@@ -46,15 +50,12 @@ class Executor:
 
     def run_next(self, service: Service) -> bool:
         """Run the service's most pressing job; False if there is none."""
-        with self._database.writing() as db:
-            job = jobs.claim_next(db, service, list(self._handlers))
+        job = self._claim(service)
         if job is None:
             return False
-        handler = self._handlers[job.stage]
-        self._running[job] = _Attempt(handler.stage, threading.current_thread(), time.monotonic())
         try:
             with log_fields(message_id=job.question_id, job_id=job.id, stage=job.stage):
-                self._attempt(handler, job)
+                self._attempt(self._handlers[job.stage], job)
         finally:
             self._running.pop(job, None)
         return True
@@ -62,6 +63,36 @@ class Executor:
     def lease_sweep(self, on_overrun: Callable[[Overrun], None]) -> Sweep:
         """Keeps the leases of running jobs alive, and fails the attempts that overrun."""
         return Sweep("leases", jobs.LEASE.total_seconds() / 5, lambda: self._tend(on_overrun))
+
+    def wind_down(self, grace_seconds: float) -> None:
+        """Claim nothing more, wait for the running jobs, and hand back those that take longer."""
+        deadline = time.monotonic() + grace_seconds
+        with self._claiming:
+            self._is_winding_down = True
+        while self._running and time.monotonic() < deadline:
+            time.sleep(0.05)
+        # With the database down, their leases lapse instead.
+        with suppress(DatabaseUnavailableError):
+            for job in self._running.copy():
+                with self._database.writing() as db:
+                    jobs.retry(db, job, timedelta(0))
+
+    def _claim(self, service: Service) -> Job | None:
+        with self._claiming:
+            if self._is_winding_down:
+                return None
+            # A job that kills its worker takes the others along. One retry at a time keeps it
+            # from meeting the same ones again until their attempts are spent too.
+            is_retrying = any(
+                job.attempt > 1 and attempt.stage.service is service
+                for job, attempt in self._running.copy().items()
+            )
+            with self._database.writing() as db:
+                job = jobs.claim_next(db, service, list(self._handlers), retries=not is_retrying)
+            if job:
+                stage = self._handlers[job.stage].stage
+                self._running[job] = _Attempt(stage, threading.current_thread(), time.monotonic())
+            return job
 
     def _attempt(self, handler: Handler, job: Job) -> None:
         try:

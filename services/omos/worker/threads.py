@@ -9,7 +9,7 @@ from omos.worker.executor import Executor, Overrun
 from omos.worker.sweeper import start_sweeps
 
 # Translators mostly wait for a remote service. The second retriever keeps triage moving.
-_THREADS = {Service.TRANSLATOR: 4, Service.RETRIEVER: 2, Service.READER: 2, Service.HANDOFF: 2}
+THREADS = {Service.TRANSLATOR: 4, Service.RETRIEVER: 2, Service.READER: 2, Service.HANDOFF: 2}
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class ThreadRunner:
 
     def start(self) -> None:
         for service in self._executor.services:
-            for _ in range(_THREADS[service]):
+            for _ in range(THREADS[service]):
                 self._add_thread(service)
         start_sweeps([self._executor.lease_sweep(self._replace)], self._stopping)
 

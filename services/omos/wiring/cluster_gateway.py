@@ -1,0 +1,44 @@
+"""A gateway whose workers run elsewhere."""
+
+import socket
+from functools import partial
+
+from omos.chat.accepting import examine
+from omos.chat.searching import search_by_job
+from omos.chat.translating import TranslatorByJob
+from omos.gateway.app import create_app
+from omos.gateway.backend import Backend
+from omos.gateway.server import Server
+from omos.settings import Settings
+from omos.wiring.cluster import Cluster
+from omos.wiring.guides import library_sweeps, open_library
+from omos.wiring.jobs import build_sweeps
+from omos.worker.sweeper import start_sweeps
+
+# The translator may spend a time-out on each of two back ends, and the job may wait in line.
+_TRANSLATION_TIMEOUTS = 2.5
+
+
+def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -> None:
+    """Serve until a signal."""
+    database = cluster.database
+    library = open_library(database)
+    wait_seconds = _TRANSLATION_TIMEOUTS * settings.translation_timeout_seconds
+    backend = Backend(
+        settings=settings,
+        database=database,
+        guides=library,
+        translator=TranslatorByJob(database, wait_seconds),
+        search=partial(search_by_job, database),
+        # Even with no worker alive, a message gets the emergency numbers or a counselor.
+        can_answer=lambda: True,
+    )
+    # The first checks load their data at first use, which no newcomer should wait for.
+    examine("Wo kann ich Deutsch lernen?", None)
+    sweeps = [
+        *build_sweeps(settings, database),
+        *library_sweeps(settings, library),
+        *cluster.changes.listening_sweeps(backend.closing),
+    ]
+    start_sweeps(sweeps, backend.closing)
+    Server(create_app(backend), backend.closing, settings.trusted_proxies).run([listener])
