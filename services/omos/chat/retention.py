@@ -4,7 +4,10 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, delete, select
 
+from omos.counselor_handoff.accounts import forget_disabled_accounts
+from omos.counselor_handoff.administration import forget_expired_links
 from omos.counselor_handoff.audit import forget_old_actions
+from omos.counselor_handoff.reviewed_answers import forget_retired_answers
 from omos.counselor_handoff.sign_ins import forget_expired_sign_ins
 from omos.store.database import Database, announce_change
 from omos.store.rate_limits import forget_lapsed_counters
@@ -29,6 +32,9 @@ def enforce_retention(database: Database, retention: timedelta) -> int:
         total += deleted
     with database.writing() as db:
         forget_old_actions(db, retention)
+        forget_retired_answers(db, retention)
+        forget_disabled_accounts(db, retention)
+        forget_expired_links(db)
         forget_expired_sign_ins(db)
         forget_lapsed_counters(db)
     database.erase_deleted()

@@ -1,10 +1,11 @@
 """Assembles the commands, and turns faults into one sentence and an exit code."""
 
+import io
 import sys
 
 import typer
 
-from omos.cli import ask, cluster, evaluate, guide, serve, train
+from omos.cli import accounts, ask, cluster, evaluate, guide, regions, serve, train
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -20,11 +21,16 @@ app.command()(train.train)
 app.command()(cluster.gateway)
 app.command()(cluster.worker)
 app.command()(cluster.setup_link)
+app.add_typer(accounts.app, name="account")
+app.add_typer(regions.app, name="region")
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(guide.app, name="guide")
 
 
 def main() -> None:
+    # Answers come in every script, whatever the terminal's locale claims it can show.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except OmosError as error:

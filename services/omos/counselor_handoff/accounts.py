@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from omos.counselor_handoff.passwords import PasswordHash
 from omos.domain import InputError
 from omos.store.database import ConflictError, NotFoundError, now
-from omos.store.tables.accounts import accounts, setup_links, sign_ins
+from omos.store.tables.accounts import accounts, password_links, setup_links, sign_ins
 from omos.store.tokens import new_token, token_hash
 from omos.store.upserts import upsert
 
@@ -43,19 +43,33 @@ class Profile:
         """Editors never see conversations."""
         return self.active and self.role is not Role.EDITOR and self.serves(region)
 
+    def may_edit(self, region: str) -> bool:
+        """Whether the account sees the region's insights and approves its answers."""
+        return self.active and self.role is not Role.COUNSELOR and self.serves(region)
+
+    def may_administer(self, regions: tuple[str, ...] | None) -> bool:
+        """Whether the account is an admin of all these regions, where None is every region."""
+        covered = self.regions is None if regions is None else all(map(self.serves, regions))
+        return self.active and self.role is Role.ADMIN and covered
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Account(Profile):
     id: int
+    # Has not chosen a password yet.
+    invited: bool = False
 
 
 _ACCOUNT = TypeAdapter(Account)
 
 
-def create_account(db: Connection, profile: Profile, password_hash: PasswordHash) -> Account:
+def create_account(
+    db: Connection, profile: Profile, password_hash: PasswordHash, *, invited: bool = False
+) -> Account:
     account_id = db.scalar(
         upsert(db, accounts)
-        .values(**_checked(profile), password_hash=password_hash, created_at=now(db))
+        .values(**_checked(profile), password_hash=password_hash)
+        .values(invited=invited, created_at=now(db))
         .on_conflict_do_nothing()
         .returning(accounts.c.id)
     )
@@ -71,20 +85,33 @@ def update_account(db: Connection, account_id: int, profile: Profile) -> None:
     namesake = account_by_email(db, profile.email)
     if namesake and namesake.id != account_id:
         raise ConflictError("An account has this e-mail address already; choose another.")
-    db.execute(update(accounts).where(accounts.c.id == account_id).values(**_checked(profile)))
+    since = db.scalar(select(accounts.c.disabled_at).where(accounts.c.id == account_id))
+    disabled_at = None if profile.active else since or now(db)
+    db.execute(
+        update(accounts)
+        .where(accounts.c.id == account_id)
+        .values(**_checked(profile), disabled_at=disabled_at)
+    )
     if not profile.active:
         sign_out_everywhere(db, account_id)
 
 
 def set_password(db: Connection, account_id: int, password_hash: PasswordHash) -> None:
     db.execute(
-        update(accounts).where(accounts.c.id == account_id).values(password_hash=password_hash)
+        update(accounts)
+        .where(accounts.c.id == account_id)
+        .values(password_hash=password_hash, invited=False)
     )
+    db.execute(delete(password_links).where(password_links.c.account_id == account_id))
     sign_out_everywhere(db, account_id)
 
 
 def sign_out_everywhere(db: Connection, account_id: int) -> None:
     db.execute(delete(sign_ins).where(sign_ins.c.account_id == account_id))
+
+
+def forget_disabled_accounts(db: Connection, retention: timedelta) -> None:
+    db.execute(delete(accounts).where(accounts.c.disabled_at <= now(db) - retention))
 
 
 def get_account(db: Connection, account_id: int) -> Account:
@@ -146,6 +173,8 @@ def _checked(profile: Profile) -> dict[str, object]:
         raise InputError("Write the e-mail address as name@example.org.")
     if not 0 < len(name) <= _MAX_NAME_CHARACTERS or re.search("[\0-\x1f\ud800-\udfff]", name):
         raise InputError(f"Give a name of 1 to {_MAX_NAME_CHARACTERS} printable characters.")
+    if profile.regions == ():
+        raise InputError("Choose at least one region, or all regions.")
     return {
         "email": normal_email(profile.email),
         "name": name,

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Executable, func, insert, select, update
 
+from omos.counselor_handoff.notifications import notify_staff
 from omos.metrics.serving import HANDOFFS
 from omos.store.conversations import Author, Conversation, Draft, Event, append_message
 from omos.store.database import after_commit, announce_change, now
@@ -181,3 +182,4 @@ def _needs_attention(db: Connection, case: Case) -> None:
     announce_change(db, QUEUE_TOPIC)
     announce_change(db, conversation_topic(case.conversation_id))
     after_commit(db, HANDOFFS.labels(case.reason, case.region).inc)
+    notify_staff(db, case.id, case.conversation_id, case.region, urgent=case.urgent)

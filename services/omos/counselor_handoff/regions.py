@@ -1,19 +1,38 @@
-"""What a region's admin sets: opening hours, privacy link, numbers and the hand-off policy."""
+"""What a region's admin sets: opening hours, privacy link, numbers, hand-off and notifications."""
 
-from datetime import datetime, time
+import re
+from datetime import date, datetime, time
+from enum import StrEnum
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, Field, HttpUrl, StringConstraints, model_validator
+from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, model_validator
 from sqlalchemy import Connection, select
 
-from omos.domain import HandoffPolicy, RegionRules
+from omos.domain import HandoffPolicy, InputError, RegionRules
+from omos.settings.notifications import MailAddress
 from omos.store.tables.regions import region_settings
 from omos.store.upserts import upsert
 
 TIME_ZONE = "Europe/Berlin"
 
 PhoneNumber = Annotated[str, StringConstraints(pattern=r"^\+?[0-9][0-9 ()/-]{1,28}[0-9]$")]
+
+_SLUG = re.compile(r"[\w-]{1,200}")
+_REMEDIES = {
+    "name": "Give the region a name of at most 100 printable characters.",
+    "handoff": "Set the hand-off to automatic, offered or off.",
+    "privacy_url": "Write the privacy link as https://example.org/datenschutz.",
+    "opening_hours": "Write opening hours as 09:00-12:00, 14:00-16:00, at most four spans a day.",
+    "emergency_numbers": "Write an emergency number in digits, such as 0821 123456.",
+    "notify_about": "Notify about all cases or about urgent ones.",
+    "notify_emails": "Give at most 20 addresses to notify, each as name@example.org.",
+}
+
+
+class NotifyAbout(StrEnum):
+    ALL = "all"
+    URGENT = "urgent"
 
 
 class OpeningHours(BaseModel, frozen=True):
@@ -31,12 +50,23 @@ class OpeningHours(BaseModel, frozen=True):
 
 
 class RegionSettings(BaseModel, frozen=True):
-    name: str | None = Field(default=None, min_length=1, max_length=100)
+    name: str | None = Field(default=None, min_length=1, max_length=100, pattern=r"^\P{Cc}+$")
     handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
     privacy_url: HttpUrl | None = None
     opening_hours: tuple[OpeningHours, ...] = Field(default=(), max_length=28)
     # By service, in place of the national number.
     emergency_numbers: dict[str, PhoneNumber] = Field(default_factory=dict)
+    notify_about: NotifyAbout = NotifyAbout.ALL
+    notify_emails: tuple[MailAddress, ...] = Field(default=(), max_length=20)
+    # The address is the operator's, so that no admin can make OMoS call a host of their choice.
+    notify_webhook: bool = False
+
+    def changed(self, **values: object) -> "RegionSettings":
+        """A copy with these values, or an InputError that names the first wrong one."""
+        try:
+            return RegionSettings.model_validate(self.model_dump() | values)
+        except ValidationError as error:
+            raise InputError(_REMEDIES[str(error.errors()[0]["loc"][0])]) from None
 
     @property
     def rules(self) -> RegionRules:
@@ -54,6 +84,17 @@ class RegionSettings(BaseModel, frozen=True):
             span.weekday == local.weekday() and span.opens <= local.time() < span.closes
             for span in self.opening_hours
         )
+
+
+def local_day(moment: datetime) -> date:
+    return moment.astimezone(ZoneInfo(TIME_ZONE)).date()
+
+
+def checked_region(name: str) -> str:
+    """The region as the guide's paths spell it."""
+    if not _SLUG.fullmatch(region := name.strip().lower()):
+        raise InputError("Name a region as its guide's paths do, such as musterstadt.")
+    return region
 
 
 def get_region_settings(db: Connection, region: str) -> RegionSettings:

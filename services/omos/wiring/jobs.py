@@ -2,16 +2,20 @@
 
 from omos.answering.ports import Stages
 from omos.chat.handlers import question_handlers
+from omos.chat.one_off import one_off_handlers
 from omos.chat.sweeps import chat_sweeps
 from omos.settings import Settings
 from omos.store.calls import abandoned_calls_sweep
 from omos.store.database import Database
 from omos.store.work import Handler, Sweep
+from omos.wiring.notifications import build_notifier
 
 
 def build_handlers(database: Database, stages: Stages) -> list[Handler]:
     return [
         *question_handlers(database, stages),
+        *one_off_handlers(stages),
+        build_notifier(database),
     ]
 
 

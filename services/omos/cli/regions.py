@@ -1,0 +1,114 @@
+"""`omos region`: what a region's admin can also set in the browser."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from omos.cli.records import DataDir, as_columns, opened_database
+from omos.domain import HandoffPolicy, InputError
+
+if TYPE_CHECKING:
+    from omos.counselor_handoff.regions import RegionSettings
+
+app = typer.Typer(help="Show and change a region's settings.", no_args_is_help=True)
+
+Region = Annotated[str, typer.Argument(help="As in the guide's paths, such as musterstadt.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Cases(StrEnum):
+    ALL = "all"
+    URGENT = "urgent"
+
+
+@app.command()
+def show(region: Region, as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """Show a region's settings, or the defaults if it has set nothing."""
+    from omos.counselor_handoff.regions import checked_region, get_region_settings
+
+    region = checked_region(region)
+    with opened_database(data_dir) as (_, database), database.reading() as db:
+        settings = get_region_settings(db, region)
+    print(settings.model_dump_json() if as_json else _described(region, settings))
+
+
+@app.command("set")
+def set_region(
+    region: Region,
+    name: Annotated[str | None, typer.Option(help="The name that people see.")] = None,
+    handoff: Annotated[
+        HandoffPolicy | None, typer.Option(help="What happens when the guide has no answer.")
+    ] = None,
+    privacy_url: Annotated[str | None, typer.Option(help="The region's privacy notice.")] = None,
+    hours: Annotated[
+        list[str] | None,
+        typer.Option(help='Such as "mon-fri 9-12, 14-16". Repeatable; replaces the whole week.'),
+    ] = None,
+    number: Annotated[
+        list[str] | None,
+        typer.Option(help='In place of a national one, such as "women=0821 123456". Repeatable.'),
+    ] = None,
+    notify: Annotated[
+        list[str] | None, typer.Option(help="An e-mail address. Repeatable; replaces the list.")
+    ] = None,
+    notify_about: Annotated[Cases | None, typer.Option(help="Which cases notify.")] = None,
+    webhook: Annotated[bool | None, typer.Option(help="Whether to call OMOS_WEBHOOK_URL.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Change what is named and keep the rest. An empty value ("") restores the default."""
+    from omos.counselor_handoff.administration import change_region
+    from omos.counselor_handoff.opening_hours import read_days
+    from omos.counselor_handoff.regions import checked_region, get_region_settings
+
+    region = checked_region(region)
+    named = {
+        "name": name,
+        "handoff": handoff,
+        "privacy_url": privacy_url,
+        "opening_hours": hours and [span for text in hours if text for span in read_days(text)],
+        "notify_emails": notify and [address for address in notify if address],
+        "notify_about": notify_about,
+        "notify_webhook": webhook,
+    }
+    values = {
+        key: None if value == "" else value for key, value in named.items() if value is not None
+    }
+    if not (values or number):
+        raise InputError("Name what to change, such as --handoff offered.")
+    with opened_database(data_dir) as (_, database), database.writing() as db:
+        settings = get_region_settings(db, region)
+        numbers = _numbers(settings.emergency_numbers, number or [])
+        settings = settings.changed(**values, emergency_numbers=numbers)
+        change_region(db, None, region, settings)
+    print(_described(region, settings))
+
+
+def _numbers(current: dict[str, str], changes: list[str]) -> dict[str, str]:
+    from omos.answering.emergency_numbers import SERVICES
+
+    numbers = dict(current)
+    for change in changes:
+        service, equals, number = map(str.strip, change.partition("="))
+        if not equals or service not in SERVICES:
+            raise InputError(f"Write --number SERVICE=NUMBER, with one of: {', '.join(SERVICES)}.")
+        numbers[service] = number
+    return {service: number for service, number in numbers.items() if number}
+
+
+def _described(region: str, settings: "RegionSettings") -> str:
+    from omos.counselor_handoff.opening_hours import WEEKDAYS, write_day
+
+    days = {day: write_day(number, settings.opening_hours) for number, day in enumerate(WEEKDAYS)}
+    numbers = (f"{service}={number}" for service, number in settings.emergency_numbers.items())
+    values = {
+        "name": settings.display_name(region),
+        "handoff": settings.handoff,
+        "privacy-url": str(settings.privacy_url or "(none)"),
+        "hours": "; ".join(f"{day} {text}" for day, text in days.items() if text) or "(not stated)",
+        "numbers": ", ".join(numbers) or "(the national ones)",
+        "notify": ", ".join(settings.notify_emails) or "(nobody)",
+        "notify-about": settings.notify_about,
+        "webhook": "on" if settings.notify_webhook else "off",
+    }
+    return as_columns(list(values.items()))

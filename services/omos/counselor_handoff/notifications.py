@@ -1,0 +1,103 @@
+"""Tells a region's staff that a case waits. A notification has a link and nobody's words."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Protocol
+from uuid import uuid4
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, select
+
+from omos.counselor_handoff.regions import NotifyAbout, get_region_settings
+from omos.domain import OmosError
+from omos.store import jobs
+from omos.store.database import Database
+from omos.store.signals import Service
+from omos.store.tables.cases import cases
+from omos.store.work import Finish, Handler, Job, Stage
+
+# The pauses between ten attempts add up to about forty minutes.
+NOTIFY = Stage("notify", Service.HANDOFF, max_attempts=10)
+_NOTIFY_FIRST = replace(NOTIFY, priority=0)
+
+
+class Way(StrEnum):
+    MAIL = "mail"
+    WEBHOOK = "webhook"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notification:
+    # The same in every attempt, so that a receiver can drop repeats.
+    id: str
+    case_id: int
+    region: str
+    region_name: str
+    urgent: bool
+    way: Way
+    # The e-mail address, for a mail.
+    recipient: str = ""
+
+
+class Channel(Protocol):
+    def send(self, notification: Notification) -> None:
+        """Deliver the notification, or raise."""
+
+
+_NOTIFICATION = TypeAdapter(Notification)
+
+logger = logging.getLogger(__name__)
+
+
+def notify_staff(
+    db: Connection, case_id: int, conversation_id: int, region: str, *, urgent: bool
+) -> None:
+    """Add a job for each receiver, so that one's failure makes no other hear twice."""
+    settings = get_region_settings(db, region)
+    if settings.notify_about is NotifyAbout.URGENT and not urgent:
+        return
+    receivers = [(Way.MAIL, address) for address in dict.fromkeys(settings.notify_emails)]
+    if settings.notify_webhook:
+        receivers.append((Way.WEBHOOK, ""))
+    for way, recipient in receivers:
+        notification = Notification(
+            id=uuid4().hex,
+            case_id=case_id,
+            region=region,
+            region_name=settings.display_name(region),
+            urgent=urgent,
+            way=way,
+            recipient=recipient,
+        )
+        payload = _NOTIFICATION.dump_json(notification).decode()
+        stage = _NOTIFY_FIRST if urgent else NOTIFY
+        jobs.enqueue(db, stage, payload, conversation_id=conversation_id)
+
+
+def notification_handler(database: Database, channels: Mapping[Way, Channel]) -> Handler:
+    def send(job: Job) -> Finish:
+        notification = _NOTIFICATION.validate_json(job.payload)
+        is_open = cases.c.id == notification.case_id, cases.c.closed_at.is_(None)
+        with database.reading() as db:
+            still_matters = db.execute(select(cases.c.id).where(*is_open)).first()
+        if still_matters:
+            _send(notification, channels)
+        return lambda db: None
+
+    return Handler(NOTIFY, send)
+
+
+def _send(notification: Notification, channels: Mapping[Way, Channel]) -> None:
+    try:
+        if notification.way not in channels:
+            raise OmosError(
+                f"The region {notification.region} asks for a {notification.way}, which is not "
+                "set up; set OMOS_SMTP_HOST or OMOS_WEBHOOK_URL."
+            )
+        channels[notification.way].send(notification)
+    except OmosError as error:
+        # The log drops the text of exceptions, but this one is our own and names the remedy.
+        logger.warning("A notification was not sent: %s", error)
+        raise

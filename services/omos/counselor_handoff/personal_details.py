@@ -1,0 +1,90 @@
+"""Finds, by their form, the details in a text that could point to one person."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    EMAIL = "email"
+    LINK = "link"
+    BANK_ACCOUNT = "bank_account"
+    BIRTH_DATE = "birth_date"
+    PHONE = "phone"
+    ID_NUMBER = "id_number"
+    ADDRESS = "address"
+    NAME = "name"
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    kind: Kind
+    text: str
+
+
+_UPPER = "A-ZÀ-ÖØ-ÞĀ-ŽА-ЯІЇЄ"
+_NAME = rf"[{_UPPER}][\w'’-]{{1,40}}"
+_NAMES = rf"{_NAME}(?: {_NAME}){{0,2}}"
+_NO_NAME = r"(?!(?:Sie|Ihr\w*|Frau|Herr|Familie|Damen|Gott|Mrs?|Ms)\b)"
+_DATE = r"\d{1,2}[./-] ?(?:\d{1,2}[./-] ?|[^\W\d]{3,9} )\d{2,4}|\d{4}-\d\d-\d\d"
+_STREET_KIND = r"(?i:stra(?:ß|ss)e|str\.?|weg|platz|allee|gasse|ring|damm|ufer)"
+_ID_LABEL = (
+    r"aktenzeichen|az\.|geschäftszeichen|steuer-?id|"
+    r"(?:azr|bg|kunden|pass|ausweis|steuer|versicherten|versicherungs|kindergeld)-?(?:nummer|nr\.?)"
+)
+
+# Earlier patterns take their text away from later ones. The group, if any, is the detail.
+_PATTERNS = [
+    (kind, re.compile(pattern))
+    for kind, pattern in (
+        (Kind.LINK, r"(?i)\b(?:https?://|www\.|t\.me/|wa\.me/)\S*[^\s.,;:!?)]"),
+        (Kind.EMAIL, r"(?<![\w.+-])[\w.+-]{0,64}(?:@| ?[(\[]at[)\]] ?)[\w.-]*\w"),
+        (Kind.BANK_ACCOUNT, r"\b[A-Za-z]{2}\d\d(?: ?\d{4}){3,7}(?: ?\d{1,3})?\b"),
+        (
+            Kind.BIRTH_DATE,
+            rf"(?i:\bgeb(?:\.|oren|urtsdatum|urtstag)|\bborn|\bbirth)[^\d.]{{0,12}}({_DATE})",
+        ),
+        (Kind.BIRTH_DATE, rf"(?<!\d)({_DATE})[^\d.]{{0,25}} geboren"),
+        (Kind.ID_NUMBER, rf"(?i:\b(?:{_ID_LABEL}))[^\d.]{{0,10}}(\d[\w/ -]{{3,25}}\d)"),
+        (Kind.PHONE, rf"(?<![\w.,:])(?!{_DATE})(?:\+|\(?[0٠۰])\d(?:[ ()/.-]{{0,3}}\d){{6,14}}\b"),
+        # Passports, residence permits, insurance and customer numbers mix capitals and digits.
+        (Kind.ID_NUMBER, r"\b(?=(?:[A-Z]*\d){4})(?=\d*[A-Z])[A-Z\d]{8,20}\b"),
+        (Kind.ID_NUMBER, r"\b\d\d \d{6} [A-Z] \d{3}\b|\b\d\d(?: \d{3}){3}\b|\b\d{7,}(?:[-/]\d+)?"),
+        (
+            Kind.ADDRESS,
+            rf"\b{_NAME}(?:{_STREET_KIND}| (?:Straße|Strasse|Str\.|Weg|Platz|Allee))"
+            r" \d{1,3}[a-z]?\b",
+        ),
+        (
+            Kind.NAME,
+            r"(?:\b(?:Herrn?|Frau|Familie|Mrs?\.?|Ms\.?|Dr\.)|"
+            r"(?:^|(?<=\n))(?:Hallo|Liebe[r]?|Guten (?:Tag|Morgen|Abend)|Dear|Hello|Hi),?|"
+            rf"\b(?:Grüßen?|Gruß),?)\s{{1,3}}{_NO_NAME}({_NAMES})",
+        ),
+        (
+            Kind.NAME,
+            r"(?i:\b(?:hei(?:ß|ss)e|(?:sohn|tochter|kind|mann|frau|er|sie) hei(?:ß|ss)t|"
+            r"name ist?|звати|зовут|m'appelle|adım|اسمي)) "
+            rf"([^\W\d][\w'’-]+(?: {_NAME}){{0,2}})",
+        ),
+    )
+]
+
+
+def find_details(text: str) -> list[Detail]:
+    """A first check for a person to finish: a bare name or a telling story has no form."""
+    return _separate(text)[1]
+
+
+def without_details(text: str) -> str:
+    return _separate(text)[0]
+
+
+def _separate(text: str) -> tuple[str, list[Detail]]:
+    details = []
+    for kind, pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            start, end = match.span(match.lastindex or 0)
+            details.append(Detail(kind, text[start:end]))
+            text = text[:start] + "|" * (end - start) + text[end:]
+    return text, list(dict.fromkeys(details))

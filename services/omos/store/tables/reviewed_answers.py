@@ -1,0 +1,21 @@
+"""General answers that counselors write and editors approve."""
+
+from sqlalchemy import Column, Date, Text
+
+from omos.store.tables import Moment, mention_of, numbered_table, part_of
+
+reviewed_answers = numbered_table(
+    "reviewed_answers",
+    Column("region", Text, nullable=False, index=True),
+    Column("state", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    # The last day on which it may be quoted, and the page that a quote links to. Empty in a draft.
+    Column("expires", Date),
+    Column("url", Text),
+    # A draft is deleted with the conversation that it came from. Approval cuts the tie.
+    part_of("conversation_id", "conversations", nullable=True, index=True),
+    mention_of("drafted_by", "accounts"),
+    Column("changed_at", Moment, nullable=False),
+)

@@ -1,0 +1,32 @@
+"""Builds the notification handler from the operator's settings."""
+
+from omos.counselor_handoff.channels import MailChannel, WebhookChannel
+from omos.counselor_handoff.notifications import Channel, Way, notification_handler
+from omos.settings import load_settings
+from omos.store.database import Database
+from omos.store.work import Handler
+
+
+def build_notifier(database: Database) -> Handler:
+    settings = load_settings()
+
+    def link(case_id: int) -> str:
+        return f"{str(settings.public_url).rstrip('/')}/inbox/cases/{case_id}"
+
+    channels: dict[Way, Channel] = {}
+    if settings.smtp_host and settings.mail_from:
+        channels[Way.MAIL] = MailChannel(
+            host=settings.smtp_host,
+            sender=settings.mail_from,
+            settings=settings,
+            link=link,
+            clock=database.clock,
+        )
+    if settings.webhook_url and settings.webhook_secret:
+        channels[Way.WEBHOOK] = WebhookChannel(
+            url=str(settings.webhook_url),
+            secret=settings.webhook_secret.get_secret_value(),
+            link=link,
+            clock=database.clock,
+        )
+    return notification_handler(database, channels)
