@@ -108,3 +108,12 @@ def test_an_oversized_file_is_refused(saved):
         file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit of 64 MB"):
         read_text(path)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_in_place_of_lines_is_told_what_to_write(tmp_path, indent):
+    file = tmp_path / "messages.json"
+    file.write_text(json.dumps([{"text": "a"}, {"text": "b"}], indent=indent))
+
+    with pytest.raises(InputError, match=r"messages\.json is one JSON array; write one object a"):
+        list(read_json_lines(file))

@@ -28,6 +28,7 @@ _DECODED_LETTER = re.compile("[^\x00-\x7f\udc80-\udcff]")
 # What Cyrillic, Arabic, Mac and DOS code pages look like when taken for Windows-1252.
 _MISREAD = re.compile("[À-ÿ]{5}|[a-z][ŸŠ]|[a-z][„”][a-z]{2}|\ufffd")
 _DECLARED_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_JSON_ARRAY = re.compile(r"\s*\[\s*[{\]\"]")
 _UNFINISHED_VALUE = re.compile(r'[^\s,:\[\]{}"]*\s*')
 
 
@@ -43,8 +44,13 @@ def read_json(path: Path) -> Any:
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
     """The number (from 1) and JSON value of each line that is not blank."""
+    whole = _read(path)
+    if _JSON_ARRAY.match(whole):
+        raise InputError(
+            f"{path} is one JSON array; write one object a line, without brackets and commas."
+        )
     # Not splitlines(): U+2028 may stand inside a JSON string.
-    for number, line in enumerate(_read(path).split("\n"), start=1):
+    for number, line in enumerate(whole.split("\n"), start=1):
         # Files that were joined keep a byte-order mark at each seam.
         if text := line.lstrip("\ufeff").rstrip():
             yield number, parse_json(text, str(path), first_line=number)

@@ -33,7 +33,7 @@ def ask(
         typer.Option(help="An Integreat pages.json or a folder. Default: the sample guide."),
     ] = None,
     language: Annotated[str | None, typer.Option(help="The asker's interface language.")] = None,
-    region: Annotated[str | None, typer.Option(help="Which region, if there are several.")] = None,
+    region: Annotated[str | None, typer.Option(help="A stored region, or one in --pages.")] = None,
     batch: Annotated[
         Path | None, typer.Option(help='A file with one {"text", "ui_language"} a line.')
     ] = None,
@@ -43,13 +43,17 @@ def ask(
     from omos.guide.loading import load_guides
     from omos.settings import load_settings
     from omos.wiring.answering import build_pipeline
+    from omos.wiring.guides import guide_of
     from omos.wiring.translation import build_translator
 
     if (question is None) == (batch is None):
         raise InputError("Give either a question or --batch FILE.")
     lines = _read_batch(batch) if batch else {0: _BatchLine(text=checked_message(question or ""))}
     settings = load_settings()
-    guides = load_guides(pages or [])
+    if region and not pages:
+        guides = {region: guide_of(settings, region)}
+    else:
+        guides = load_guides(pages or [])
     region = _chosen_region(region, guides)
     translator = build_translator(settings, one_shot=True)
     pipeline = build_pipeline(settings, {region: guides[region]}, translator)

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from omos.domain import Guide, InputError
+
 if TYPE_CHECKING:
     from omos.gateway.backend import Backend
+    from omos.settings import Settings
     from omos.wiring.serving import SearchingStages
 
 
@@ -21,19 +24,26 @@ def serve(
         list[Path] | None,
         Option(help="An Integreat pages.json or a folder. Repeatable. Default: a sample guide."),
     ] = None,
+    region: Annotated[
+        list[str] | None,
+        Option(help="A region to fetch from Integreat and keep current. Repeatable."),
+    ] = None,
 ) -> None:
     """Run the chat, the inbox and the workers in one process."""
     from omos.gateway.server import address_of, listen
-    from omos.guide.loading import load_guides
+    from omos.guide.cms import region_names
     from omos.logs import configure_logging
     from omos.settings import load_settings
     from omos.wiring.serving import Product
     from omos.wiring.translation import build_translator
 
     settings = load_settings(data_dir=data_dir)
+    # Flags say all that is served, so with either of them the setting does not count.
+    regions = region_names((region or ()) if region or pages else settings.regions)
+    settings = settings.model_copy(update={"regions": regions})
     configure_logging(settings.log_level)
     with listen(host, port) as listener:
-        guides = load_guides(pages or [])
+        guides = _guides_to_start_with(settings, pages or [])
         translator = build_translator(settings)
         product = Product(settings, guides, translator)
 
@@ -48,6 +58,22 @@ def serve(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             product.run(listener, load_stages, lambda: _notice("Ready to answer."))
+
+
+def _guides_to_start_with(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
+    """Return the guides from files, and see that the regions' guides are stored."""
+    from omos.guide.loading import load_guides
+    from omos.wiring.guides import prepare_regions
+
+    guides = load_guides(pages) if pages or not settings.regions else {}
+    if twice := guides.keys() & settings.regions:
+        raise InputError(f"Both --pages and --region name {min(twice)}; leave one of them out.")
+    faults = prepare_regions(settings, _notice) if settings.regions else []
+    for fault in faults:
+        if isinstance(fault, InputError) or (not guides and len(faults) == len(settings.regions)):
+            raise fault
+        _notice(f"{fault} OMoS starts without this region and keeps trying.")
+    return guides
 
 
 def print_addresses(backend: "Backend", local_address: str) -> None:

@@ -9,6 +9,7 @@ from omos.gateway.api import appointments, conversation, devices, handoff, regio
 from omos.gateway.backend import Backend
 from omos.gateway.chat_page import routes as chat_page
 from omos.gateway.errors import install_error_handlers
+from omos.gateway.inbox import public_answer
 from omos.gateway.inbox.app import create_inbox
 from omos.gateway.integreat.app_chat import APP_PREFIX, create_app_chat
 from omos.gateway.integreat.cms_routes import cms_router
@@ -38,6 +39,7 @@ def create_app(backend: Backend) -> FastAPI:
     app.include_router(handoff.router)
     app.include_router(devices.router)
     app.include_router(appointments.router)
+    app.include_router(public_answer.router)
     app.include_router(cms_router())
     app.mount(APP_PREFIX, create_app_chat(backend))
     app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))

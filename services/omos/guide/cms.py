@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
@@ -15,6 +15,7 @@ from omos.domain import Guide, InputError, OmosError, Page
 from omos.files import MAX_FILE_BYTES, parse_json
 from omos.guide.export import Record, read_export, read_records
 from omos.guide.listings import read_events, read_places
+from omos.remote import RemoteError, call_within
 
 # Keeps our requests out of the region's visitor statistics.
 _HEADERS = {"X-Integreat-Development": "true", "Accept": "application/json"}
@@ -38,24 +39,41 @@ class _Language(Record):
     code: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z_-]{1,15}$")]
 
 
-@dataclass(frozen=True, slots=True)
-class CmsClient:
-    """`base_url` is the CMS's address, with or without `/api/v3/`. The limits hold per reply."""
-
-    base_url: str
-    deadline_seconds: float = 60.0
-    max_reply_bytes: int = MAX_FILE_BYTES
-
-    def fetch_guide(self, region: str, *, today: date) -> Guide:
-        """Pages, places and coming events in every language: all of them, or a CmsError."""
+def region_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Each name once and as Integreat spells it, or an InputError."""
+    regions = tuple(dict.fromkeys(name.strip().strip("/").lower() for name in names))
+    for region in regions:
         if not _REGION.fullmatch(region):
             raise InputError(
                 f"{region!r} is not a region's name; use the word after integreat.app/ "
                 "in the guide's address."
             )
+    return regions
+
+
+@dataclass(frozen=True, slots=True)
+class CmsClient:
+    """`base_url` is the CMS's address, with or without `/api/v3/`."""
+
+    base_url: str
+    # For one reply, and for all of a region's replies together.
+    deadline_seconds: float = 60.0
+    total_seconds: float = 600.0
+    max_reply_bytes: int = MAX_FILE_BYTES
+
+    def fetch_guide(self, region: str, *, today: date) -> Guide:
+        """Pages, places and coming events in every language: all of them, or a CmsError."""
+        (region,) = region_names([region])
+        # Closing the client also ends the thread that was given up on, at its next request.
         with httpx.Client(base_url=self._api_url(), headers=_HEADERS) as http:
             try:
-                pages = list(self._pages(http, region, today))
+                fetching = self._pages(http, region, today)
+                pages = call_within(self.total_seconds, "The CMS", lambda: list(fetching))
+            except RemoteError:
+                raise CmsError(
+                    f"The CMS took longer than {self.total_seconds:g} seconds for {region}; "
+                    "try again later or raise OMOS_CMS_DEADLINE_SECONDS."
+                ) from None
             except InputError as error:
                 # The fault is the server's, not that of whoever ran the command.
                 raise CmsError(str(error)) from None

@@ -3,8 +3,12 @@
 import json
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, Field, IPvAnyNetwork, SecretStr
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, IPvAnyNetwork, SecretStr
 from pydantic_settings import NoDecode
+
+
+def _lowered(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name.lower() for name in names))
 
 
 def _listed(value: object) -> object:
@@ -15,13 +19,16 @@ def _listed(value: object) -> object:
 
 
 class GuideSettings(BaseModel):
-    regions: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)] = ()
+    regions: Annotated[
+        tuple[str, ...], NoDecode, BeforeValidator(_listed), AfterValidator(_lowered)
+    ] = ()
     cms_url: str = "https://cms.integreat-app.de"
     guide_sync_minutes: float = Field(default=60, gt=0, le=43_200)
     # For all the replies of one region together.
     cms_deadline_seconds: float = Field(default=600, gt=0, le=3600)
 
     cms_routes: bool = False
+    cms_routes_wait_seconds: float = Field(default=60, gt=0, le=600)
     cms_routes_token: SecretStr | None = None
     cms_routes_addresses: Annotated[
         tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -11,6 +12,8 @@ from sqlalchemy import Connection
 from omos.domain import Guide, Page
 from omos.store.database import Database
 from omos.store.guides import load_guide, mark_answerable, stored_guides
+
+_INDEX_AGAIN_SECONDS = 30
 
 logger = logging.getLogger(__name__)
 
@@ -107,6 +110,7 @@ class Indexer:
         self._library = library
         self._replace_guide = replace_guide
         self._indexed: dict[str, Edition] = {}
+        self._resting_until: dict[str, float] = {}
 
     def index_at_start(self) -> None:
         """Index every region, or raise. Take no question before this returns."""
@@ -123,15 +127,20 @@ class Indexer:
     def _catch_up(self, regions: Iterable[str]) -> None:
         for region in sorted(regions):
             edition = self._library.editions.get(region)
-            if edition is None or edition is self._indexed.get(region):
+            if edition is None or time.monotonic() < self._resting_until.get(region, 0):
                 continue
             try:
                 self._index(region, edition)
             except Exception:  # One region's fault must not keep the others stale.
                 logger.exception("The guide of %s could not be indexed.", region)
+                self._resting_until[region] = time.monotonic() + _INDEX_AGAIN_SECONDS
 
     def _index(self, region: str, edition: Edition) -> None:
-        self._replace_guide(edition.guide)
-        with self._library.database.writing() as db:
-            mark_answerable(db, region)
-        self._indexed[region] = edition
+        is_new = edition is not self._indexed.get(region)
+        if is_new:
+            self._replace_guide(edition.guide)
+            self._indexed[region] = edition
+        # A guide that was removed and stored again is the same edition, but no longer on offer.
+        if is_new or region not in self._library:
+            with self._library.database.writing() as db:
+                mark_answerable(db, region)

@@ -1,16 +1,26 @@
 """Builds the guide library and the sweeps that keep it current."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
 
-from omos.domain import Guide
+from omos.counselor_handoff.answer_pages import answer_pages, answer_versions
+from omos.domain import Guide, InputError, OmosError
+from omos.guide.cms import CmsClient
+from omos.guide.loading import SAMPLE_REGION, load_guides
 from omos.settings import Settings
 from omos.store.database import Database
+from omos.store.guide_syncs import make_due
+from omos.store.guides import stored_guides
 from omos.store.library import Addition, GuideLibrary, Indexer
 from omos.store.work import Sweep
+from omos.wiring.store import open_database
+from omos.worker.guide_sync import GuideSync
 
 _FOLLOW_SECONDS = 1
 
-ADDITIONS: tuple[Addition, ...] = ()
+ADDITIONS = (Addition(answer_versions, answer_pages),)
 
 
 def open_library(database: Database) -> GuideLibrary:
@@ -29,7 +39,52 @@ def open_own_library(
 
 def library_sweeps(settings: Settings, library: GuideLibrary) -> list[Sweep]:
     """For a gateway."""
-    return [_following(library)]
+    sync = build_sync(settings, library.database)
+    sync_due = partial(sync.sync_due, settings.regions, library.regions)
+    return [_following(library), Sweep("guide sync", _FOLLOW_SECONDS, sync_due)]
+
+
+def build_sync(settings: Settings, database: Database) -> GuideSync:
+    cms = CmsClient(settings.cms_url, total_seconds=settings.cms_deadline_seconds)
+    return GuideSync(database, cms, timedelta(minutes=settings.guide_sync_minutes))
+
+
+def prepare_regions(settings: Settings, notify: Callable[[str], object]) -> list[OmosError]:
+    """Before a start: fetch the regions with no stored guide, and return what went wrong.
+
+    The others start from the stored guide, and are fetched again without holding up the start.
+    """
+    faults = []
+    with opened_database(settings) as database:
+        with database.writing() as db:
+            stored = stored_guides(db)
+            for region in stored.keys() & settings.regions:
+                make_due(db, region)
+        for region in (region for region in settings.regions if region not in stored):
+            notify(f"Fetching the guide of {region}.")
+            if fault := build_sync(settings, database).sync(region).fault:
+                faults.append(fault)
+    return faults
+
+
+def guide_of(settings: Settings, region: str) -> Guide:
+    """The region's stored guide as a server has it. The sample needs no storing."""
+    with opened_database(settings) as database:
+        editions = GuideLibrary(database, ADDITIONS, regions=[region]).editions
+    if region in editions:
+        return editions[region].guide
+    if region == SAMPLE_REGION:
+        return load_guides([])[region]
+    raise InputError(f"No guide is stored for {region}; fetch it with: omos guide sync {region}")
+
+
+@contextmanager
+def opened_database(settings: Settings) -> Iterator[Database]:
+    database = open_database(settings)
+    try:
+        yield database
+    finally:
+        database.engine.dispose()
 
 
 def index_library(library: GuideLibrary, replace_guide: Callable[[Guide], object]) -> list[Sweep]:

@@ -1,0 +1,72 @@
+"""Takes a question through the workers for a client that keeps the conversation itself."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from omos.answering.ports import Candidate, Inquiry, Search, Stages
+from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
+from omos.domain import Question, Reply
+from omos.store.calls import Call, CallFailedError
+from omos.store.database import Database
+from omos.store.work import Handler, Stage
+
+Request = TypeVar("Request")
+Result = TypeVar("Result")
+
+
+def _one_off(stage: Stage) -> Stage:
+    # Somebody is waiting on the line, so there is no time for the pause before a third attempt.
+    return replace(stage, name=f"one_off_{stage.name}", max_attempts=2)
+
+
+_INQUIRY = TypeAdapter(Inquiry)
+_TRIAGE: Call[Question, Inquiry | Reply] = Call(
+    _one_off(TRIAGE), TypeAdapter(Question), TypeAdapter(Inquiry | Reply)
+)
+_TRANSLATE = Call(_one_off(TRANSLATE), _INQUIRY, _INQUIRY)
+_RETRIEVE = Call(_one_off(RETRIEVE), _INQUIRY, _INQUIRY)
+_READ = Call(_one_off(READ), _INQUIRY, _INQUIRY)
+_DELIVER = Call(_one_off(DELIVER), _INQUIRY, TypeAdapter(Reply))
+
+
+def one_off_handlers(stages: Stages) -> list[Handler]:
+    return [
+        _TRIAGE.handler(stages.triage),
+        _TRANSLATE.handler(stages.translate),
+        _RETRIEVE.handler(stages.retrieve),
+        _READ.handler(stages.read),
+        _DELIVER.handler(stages.deliver),
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class OneOff:
+    """Keeps no text and opens no case. Raises CallFailedError when a stage fails or time is up."""
+
+    database: Database
+    # On the clock of time.monotonic.
+    deadline: float
+
+    def answer(self, question: Question) -> Reply:
+        inquiry = self._run(_TRIAGE, question)
+        if isinstance(inquiry, Reply):
+            return inquiry
+        return self._run(_DELIVER, self._run(_READ, self._retrieved(inquiry)))
+
+    def find_pages(self, question: Question, language: str) -> tuple[Candidate, ...]:
+        inquiry = Inquiry(
+            question=question, language=language, searches=(Search(text=question.text),)
+        )
+        return self._retrieved(inquiry).searches[0].candidates
+
+    def _retrieved(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_RETRIEVE, self._run(_TRANSLATE, inquiry))
+
+    def _run(self, call: Call[Request, Result], request: Request) -> Result:
+        seconds = self.deadline - time.monotonic()
+        if seconds <= 0:
+            raise CallFailedError("The question waited too long; try again shortly.")
+        return call.run(self.database, request, wait_seconds=seconds)

@@ -1,0 +1,144 @@
+"""`omos guide`: the guides that are kept in the database."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from omos.domain import InputError, OmosError
+
+if TYPE_CHECKING:
+    from omos.settings import Settings
+    from omos.store.database import Database
+    from omos.store.guides import StoredGuide
+
+app = typer.Typer(help="Fetch, list and remove the stored guides.", no_args_is_help=True)
+
+DataDir = Annotated[Path | None, typer.Option(help="Where the database is kept.")]
+
+
+@app.command()
+def sync(
+    regions: Annotated[
+        list[str] | None,
+        typer.Argument(help="As in integreat.app/REGION. Default: all that come from the CMS."),
+    ] = None,
+    region: Annotated[list[str] | None, typer.Option(help="The same as REGIONS.")] = None,
+    pages: Annotated[
+        list[Path] | None, typer.Option(help="Import this pages.json or folder. Repeatable.")
+    ] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Import the sample guide.")] = False,
+    accept_shrink: Annotated[
+        bool, typer.Option("--accept-shrink", help="Store a guide even if much of it is gone.")
+    ] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Fetch regions from the Integreat CMS, or import files. A running OMoS picks them up."""
+    from omos.guide.cms import region_names
+
+    named = region_names([*(regions or ()), *(region or ())])
+    if sum(map(bool, (named, pages, sample))) > 1:
+        raise InputError("Give only one of regions, --pages and --sample.")
+    if accept_shrink and not named:
+        raise InputError("Name the region whose shrinking you accept.")
+    with _opened(data_dir) as (settings, database):
+        if pages or sample:
+            _import(database, pages or [])
+        else:
+            _fetch(settings, database, named, accept_shrink)
+
+
+@app.command("list")
+def list_guides(data_dir: DataDir = None) -> None:
+    """Show the stored guides, their age and what went wrong in the last sync."""
+    from babel.dates import format_timedelta
+
+    from omos.store.guide_syncs import sync_states
+    from omos.store.guides import stored_guides
+
+    with _opened(data_dir) as (settings, database), database.reading() as db:
+        guides, states = stored_guides(db), sync_states(db)
+    rows = [("REGION", "SOURCE", "PAGES", "AGE", "LANGUAGES")]
+    for region, guide in guides.items():
+        age = format_timedelta(database.clock() - guide.fetched_at, threshold=2, locale="en")
+        rows.append((region, guide.source, str(guide.page_count), age, " ".join(guide.languages)))
+    print(_table(rows) if guides else "No guide is stored; fetch one with: omos guide sync REGION")
+    for region, state in sorted(states.items()):
+        if state.problem and region in {*guides, *settings.regions}:
+            print(f"\n{region}: {state.failures} failed sync(s) in a row. {state.problem}")
+
+
+@app.command()
+def remove(region: str, data_dir: DataDir = None) -> None:
+    """Stop serving and fetching a region. Its conversations stay."""
+    from omos.store.guides import remove_guide
+
+    with _opened(data_dir) as (settings, database):
+        if region in settings.regions:
+            raise InputError(f"{region} would be fetched again; take it out of OMOS_REGIONS first.")
+        with database.writing() as db:
+            if not remove_guide(db, region):
+                raise InputError(f"No guide is stored for {region!r}; see: omos guide list")
+    print(f"{region}: removed")
+
+
+@contextmanager
+def _opened(data_dir: Path | None) -> Iterator[tuple["Settings", "Database"]]:
+    from omos.settings import load_settings
+    from omos.wiring.guides import opened_database
+
+    settings = load_settings(data_dir=data_dir)
+    with opened_database(settings) as database:
+        yield settings, database
+
+
+def _import(database: "Database", paths: Sequence[Path]) -> None:
+    from omos.guide.loading import load_guides
+    from omos.store.guide_syncs import forget_sync
+    from omos.store.guides import Source, pack, store_guide, stored_guides
+
+    for snapshot in [pack(guide) for guide in load_guides(paths).values()]:
+        with database.writing() as db:
+            forget_sync(db, snapshot.region)
+            changed = store_guide(db, snapshot, Source.FILES)
+            stored = stored_guides(db)[snapshot.region]
+        _report(stored, changed)
+
+
+def _fetch(
+    settings: "Settings", database: "Database", named: Sequence[str], accept_shrink: bool
+) -> None:
+    from omos.store.guide_syncs import synced_regions
+    from omos.store.guides import stored_guides
+    from omos.wiring.guides import build_sync
+
+    with database.reading() as db:
+        regions = named or sorted(synced_regions(db, settings.regions))
+    if not regions:
+        raise InputError("No region comes from the CMS yet; name one: omos guide sync augsburg")
+    faults: list[OmosError] = []
+    for region in regions:
+        result = build_sync(settings, database).sync(region, accept_shrink=accept_shrink)
+        with database.reading() as db:
+            stored = stored_guides(db).get(region)
+        if stored and (result.changed or not result.fault):
+            _report(stored, result.changed)
+        if result.fault:
+            faults.append(result.fault)
+    for fault in faults[:-1]:
+        print(f"omos: {fault}", file=sys.stderr)
+    if faults:
+        raise faults[-1]
+
+
+def _report(guide: "StoredGuide", changed: bool) -> None:
+    state = "updated" if changed else "unchanged"
+    print(f"{guide.region}: {state}, {guide.page_count} pages in {' '.join(guide.languages)}")
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

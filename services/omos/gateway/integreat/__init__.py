@@ -1,0 +1,1 @@
+"""Stands in for Integreat's production chat: for its app, and for its CMS."""

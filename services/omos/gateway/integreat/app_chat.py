@@ -1,0 +1,152 @@
+"""The one address at which the Integreat app reads and writes its chat."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, FastAPI, File, Form, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
+from starlette.exceptions import HTTPException
+
+from omos.chat.accepting import Arrival, accept_message, examine
+from omos.chat.devices import add_device, conversation_for
+from omos.domain import InputError, OmosError
+from omos.gateway.api.regions import served_guide
+from omos.gateway.api.shapes import LanguageCode
+from omos.gateway.backend import Backend, ClientAddress, TheBackend
+from omos.gateway.errors import status_of
+from omos.gateway.integreat.device_ids import device_token
+from omos.gateway.integreat.history import AppMessage, app_messages
+from omos.store import jobs
+from omos.store.conversations import (
+    Author,
+    create_conversation,
+    lock_conversation,
+    read_messages,
+)
+from omos.store.database import NotFoundError
+from omos.store.rate_limits import RateLimitedError
+
+APP_PREFIX = "/api/v3"
+
+_CHAT = "/{region}/{language}/chat/{device_id}"
+# No cookie is involved, so any origin that knows the device id may read the reply.
+_CORS = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Methods": "GET, POST, OPTIONS",
+    "Access-Control-Allow-Headers": "*",
+}
+
+_router = APIRouter()
+
+
+class _Chat(BaseModel):
+    chatbot_typing: bool
+    ticket_url: str
+    evaluation_consent: bool = False
+    messages: list[AppMessage]
+
+
+def create_app_chat(backend: Backend) -> FastAPI:
+    """An app of its own, so that every fault gets the CMS's shape and the CORS headers."""
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.backend = backend
+    app.include_router(_router)
+    for fault in (OmosError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(fault, _refusal)
+    return app
+
+
+@_router.get(f"{_CHAT}/")
+@_router.get(_CHAT)
+def read_chat(region: str, device_id: str, request: Request, backend: TheBackend) -> Response:
+    """Writes nothing and counts against no limit: every visitor's app polls it."""
+    token = device_token(region, device_id)
+    with backend.database.reading() as db:
+        conversation = conversation_for(db, token)
+    if conversation is None:
+        raise NotFoundError("There is no chat yet; the first message starts one.")
+    return _chat_response(request, backend, conversation.id)
+
+
+@_router.post(f"{_CHAT}/")
+@_router.post(_CHAT)
+def post_message(
+    *,
+    region: str,
+    language: LanguageCode,
+    device_id: str,
+    request: Request,
+    backend: TheBackend,
+    address: ClientAddress,
+    message: Annotated[str, Form()] = "",
+    attachment: Annotated[UploadFile | None, File()] = None,
+) -> Response:
+    token = device_token(region, device_id)
+    served_guide(backend, region)
+    if attachment:
+        raise InputError("This chat takes no files; send the message without the attachment.")
+    # Browsers send a form's line breaks as CRLF.
+    arrival = examine(message.replace("\r\n", "\n"), language)
+    try:
+        conversation_id = _accept(backend, region, token, arrival, address)
+    except IntegrityError:  # Two first messages at once; by now the other has started the chat.
+        conversation_id = _accept(backend, region, token, arrival, address)
+    return _chat_response(request, backend, conversation_id)
+
+
+@_router.options(f"{_CHAT}/")
+@_router.options(_CHAT)
+async def allow_other_origins() -> Response:
+    return Response(status_code=204, headers=_CORS)
+
+
+def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address: str) -> int:
+    with backend.database.writing() as db:
+        conversation = conversation_for(db, token)
+        if conversation is None:
+            # Counted apart from messages, so that a busy address can still report an emergency.
+            backend.limits.per_address.spend(db, f"new chats:{address}")
+            conversation = create_conversation(db, region, arrival.ui_language)
+            add_device(db, conversation.id, token)
+        if not _is_resent(db, conversation.id, arrival):
+            accept_message(db, conversation.id, arrival, backend.limits, address)
+    return conversation.id
+
+
+def _is_resent(db: Connection, conversation_id: int, arrival: Arrival) -> bool:
+    """The app's retry has no key. Once there is a reply, the same words are a new message."""
+    lock_conversation(db, conversation_id)
+    if jobs.first_question(db, conversation_id) is None:
+        return False
+    last = read_messages(db, conversation_id)[-1]
+    return last.author is Author.NEWCOMER and last.text == arrival.text
+
+
+def _chat_response(request: Request, backend: Backend, conversation_id: int) -> Response:
+    with backend.database.reading() as db:
+        # In this order, a reply that lands in between is not left for the slow poll to find.
+        is_typing = jobs.first_question(db, conversation_id) is not None
+        messages = read_messages(db, conversation_id)
+    base = str(backend.settings.public_url or request.base_url).rstrip("/")
+    chat = _Chat(
+        chatbot_typing=is_typing, ticket_url=f"{base}/inbox/", messages=app_messages(messages)
+    )
+    return JSONResponse(chat.model_dump(), headers=_CORS)
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    headers = dict(_CORS)
+    if isinstance(error, RateLimitedError):
+        headers["Retry-After"] = str(error.retry_after_seconds)
+    if isinstance(error, HTTPException):
+        status, text = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        status, text = 400, "Give a language code in the path, and the text as the field message."
+    elif isinstance(error, OmosError):
+        status, text = 400 if isinstance(error, InputError) else status_of(error), str(error)
+    else:
+        status, text = 500, "Something went wrong in OMoS; try again."
+    return JSONResponse({"error": text}, status, headers)

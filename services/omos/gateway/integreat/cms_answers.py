@@ -1,0 +1,150 @@
+"""Answers and searches for a CMS that keeps its conversations in Zammad."""
+
+import logging
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import BaseModel, model_validator
+
+from omos.answering import notices
+from omos.answering.ports import Candidate
+from omos.answering.triage.wording import danger_in
+from omos.chat.one_off import OneOff
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import (
+    MAX_MESSAGE_CHARACTERS,
+    HandoffPolicy,
+    InputError,
+    Question,
+    RegionRules,
+    Reply,
+    checked_message,
+)
+from omos.gateway.api.regions import served_guide
+from omos.gateway.api.shapes import LanguageCode
+from omos.gateway.backend import Backend
+from omos.gateway.integreat.markup import answer_html, reply_html
+from omos.metrics.serving import OUTCOMES, language_label
+from omos.store.calls import CallFailedError
+from omos.store.database import DatabaseUnavailableError
+from omos.translator.detection import reply_language
+
+_REMEMBERED_TURNS = 10
+
+logger = logging.getLogger(__name__)
+
+
+class Turn(BaseModel):
+    role: str
+    content: str
+
+
+class Asking(BaseModel):
+    region: str
+    language: LanguageCode
+    message: str | None = None
+    messages: list[Turn] = []
+
+    @model_validator(mode="after")
+    def _has_a_message(self) -> Self:
+        if not self.texts:
+            raise ValueError("give message, or messages with one of the role user")
+        return self
+
+    @property
+    def texts(self) -> list[str]:
+        """What the user wrote, oldest first."""
+        turns = [turn.content for turn in self.messages[-_REMEMBERED_TURNS:] if turn.role == "user"]
+        return turns or ([] if self.message is None else [self.message])
+
+
+def extract_answer(asking: Asking, backend: Backend, workers: OneOff) -> dict[str, Any]:
+    reply = _reply(asking, backend, workers)
+    labels = (reply.outcome, reply.reason or "none", language_label(reply.language))
+    OUTCOMES.labels(*labels, asking.region if asking.region in backend.guides else "other").inc()
+    answer, original = answer_html(reply), reply_html(reply)
+    quoted: dict[str, list[str]] = {}
+    for quote in reply.quotes:
+        quoted.setdefault(quote.url or quote.path, []).append(quote.original)
+    return {
+        "status": "success",
+        "answer": answer,
+        "original_answer": original,
+        "automatic_answers": not reply.handoff,
+        "rag_message": asking.texts[-1],
+        "rag_language": reply.language,
+        "messages": [{"role": "user", "content": text} for text in asking.texts],
+        "length_generated_answer": len(original.split()),
+        "length_final_message": len(answer.split()),
+        "details": [_detail(source, lines) for source, lines in quoted.items()],
+    }
+
+
+def search_documents(asking: Asking, backend: Backend, workers: OneOff) -> dict[str, Any]:
+    served_guide(backend, asking.region)
+    text = checked_message(asking.texts[-1])
+    question = Question(text=text, region=asking.region, ui_language=asking.language)
+    found = workers.find_pages(question, asking.language)
+    documents = [_document(candidate) for candidate in found]
+    return {"status": "success", "search_term": text, "related_documents": documents}
+
+
+def _reply(asking: Asking, backend: Backend, workers: OneOff) -> Reply:
+    """Whatever a user wrote gets a reply, because on an error the CMS tells them nothing."""
+    *history, text = (text[:MAX_MESSAGE_CHARACTERS] for text in asking.texts)
+    language = reply_language(text, asking.language)
+    rules = _rules(backend, asking.region)
+    if danger := danger_in(text):
+        return notices.emergency_reply(danger, language, rules)
+    served_guide(backend, asking.region)
+    try:
+        text = checked_message(asking.texts[-1])
+    except InputError:
+        return notices.unclear_reply(language)
+    question = Question(
+        text=text,
+        region=asking.region,
+        ui_language=asking.language,
+        history=tuple(history),
+        rules=rules,
+    )
+    try:
+        return workers.answer(question)
+    except (CallFailedError, DatabaseUnavailableError):
+        logger.exception("A question of the CMS got a notice instead of an answer.")
+        return notices.stage_failed_reply(language, rules)
+
+
+def _rules(backend: Backend, region: str) -> RegionRules:
+    """A hand-off silences the bot for good, so an unanswered question only offers one."""
+    try:
+        with backend.database.reading() as db:
+            rules = get_region_settings(db, region).rules
+    except DatabaseUnavailableError:
+        rules = RegionRules()
+    is_off = rules.handoff is HandoffPolicy.OFF
+    return rules if is_off else replace(rules, handoff=HandoffPolicy.OFFERED)
+
+
+def _detail(source: str, lines: list[str]) -> dict[str, Any]:
+    return {
+        "source": source,
+        "score": 1.0,
+        "included_in_answer": True,
+        "reason_inclusion": "quoted",
+        "context": "\n".join(lines),
+    }
+
+
+def _document(candidate: Candidate) -> dict[str, Any]:
+    page = candidate.translation or candidate.page
+    text = "\n".join(line.text for line in page.lines)
+    return {
+        "source": page.url or page.path,
+        "score": candidate.score,
+        "found_chunk": text,
+        "chunk_path": page.path,
+        "include_in_answer": False,
+        "title": page.title,
+        "content": text,
+    }

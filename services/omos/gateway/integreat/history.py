@@ -1,0 +1,77 @@
+"""A conversation as the app's list of messages. What it has once shown never changes."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from pydantic import BaseModel
+
+from omos.answering.notices import machine_translated_notice
+from omos.catalogues import catalogue
+from omos.gateway.integreat.markup import answer_html, linked_html, text_html
+from omos.languages import GERMAN
+from omos.store.conversations import Author, Event, Message
+
+# A counselor's message may become two: the original and its translation.
+_IDS_PER_MESSAGE = 2
+_TICK = timedelta(milliseconds=1)
+_WAITING = "Your chat is waiting for the next free person."
+# In the chat page's words. An appointment and its cancellation are messages already.
+EVENT_TEXTS = {
+    Event.COUNSELOR_JOINED: "A person is now answering. The assistant is paused.",
+    Event.RETURNED_TO_QUEUE: _WAITING,
+    Event.REOPENED: _WAITING,
+    Event.CLOSED: "The counseling has ended. You can write again at any time.",
+    Event.HANDED_BACK: "The automatic assistant is answering again.",
+    Event.WITHDRAWN: "You are no longer waiting for a person.",
+}
+
+
+class AppMessage(BaseModel):
+    id: int
+    content: str
+    created_at: str
+    user_is_author: bool
+    automatic_answer: bool
+    role: Literal["user", "agent"]
+
+
+def app_messages(messages: Iterable[Message]) -> list[AppMessage]:
+    shown = []
+    language = GERMAN
+    moment = datetime.min.replace(tzinfo=UTC)
+    for message in messages:
+        # An event keeps the language that was spoken at its time.
+        if message.author is Author.NEWCOMER:
+            language = message.language or language
+        for number, (author, content) in enumerate(_parts(message, language)):
+            # The app sorts by time, and the clocks of two replicas may differ.
+            moment = max(message.created_at, moment + _TICK)
+            shown.append(
+                AppMessage(
+                    id=message.sequence * _IDS_PER_MESSAGE + number,
+                    content=content,
+                    created_at=moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+                    user_is_author=author is Author.NEWCOMER,
+                    automatic_answer=author is Author.BOT,
+                    role="user" if author is Author.NEWCOMER else "agent",
+                )
+            )
+    return shown
+
+
+def _parts(message: Message, language: str) -> Iterator[tuple[Author, str]]:
+    """Whose avatar each part has, and its HTML."""
+    if message.author is Author.NEWCOMER:
+        yield Author.NEWCOMER, text_html(message.text)
+    elif message.reply:
+        yield Author.BOT, answer_html(message.reply)
+    elif message.author is Author.COUNSELOR:
+        original = message.german or message.text
+        yield Author.COUNSELOR, linked_html(original)
+        if original != message.text:
+            notice = text_html(machine_translated_notice(message.language or language))
+            yield Author.BOT, f"{linked_html(message.text)}<br><small>{notice}</small>"
+    elif message.event in EVENT_TEXTS:
+        text = catalogue("chat", language).gettext(EVENT_TEXTS[message.event])
+        yield Author.BOT, f"<em>{text_html(text)}</em>"
