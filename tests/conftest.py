@@ -24,3 +24,11 @@ def embedder():
     from omos.retriever.embedder import SentenceEmbedder
 
     return SentenceEmbedder()
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    from omos.settings import Settings
+    from omos.wiring.answering import build_reader
+
+    return build_reader(Settings())

@@ -1,6 +1,6 @@
-"""Joins labels.tsv with the publisher's pages, and prints an OMoS-QA file for `omos train`.
+"""Joins a file of labels with the publisher's pages, and prints an OMoS-QA file for `omos train`.
 
-python training/join_labels.py FOLDER_WITH_GENERATED_QUESTIONS > model_labelled.json
+python training/join_labels.py training/labels-1.tsv GENERATED_QUESTIONS_DIR > labelled-1.json
 """
 
 import csv
@@ -11,7 +11,7 @@ from typing import Any
 
 from omos.files import read_json_lines
 
-# For these kinds the question is the publisher's, and labels.tsv holds only its position.
+# For these kinds the question is the publisher's, and the labels hold only its position.
 _PUBLISHED_KINDS = ("with_evidence", "wo_evidence")
 
 
@@ -20,7 +20,7 @@ def _line_numbers(ranges: str) -> list[int]:
     return [number for part in bounds for number in range(int(part[0]), int(part[-1]) + 1)]
 
 
-def _examples(folder: Path) -> list[dict[str, Any]]:
+def _examples(file: Path, folder: Path) -> list[dict[str, Any]]:
     records: dict[tuple[str, str], Any] = {}
     pages: dict[str, Any] = {}
     for kind in _PUBLISHED_KINDS:
@@ -32,10 +32,10 @@ def _examples(folder: Path) -> list[dict[str, Any]]:
             return row["question"]
         return str(records[row["kind"], row["page"]]["questions"][int(row["question"])]["question"])
 
-    with Path(__file__).with_name("labels.tsv").open(encoding="utf-8") as labels:
+    with file.open(encoding="utf-8") as labels:
         return [
             {
-                "id": f"model-{number}",
+                "id": f"{file.stem}-{number}",
                 "question": question(row),
                 "answers": _line_numbers(row["answer"]),
                 **{
@@ -50,4 +50,4 @@ def _examples(folder: Path) -> list[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    json.dump(_examples(Path(sys.argv[1])), sys.stdout)
+    json.dump(_examples(Path(sys.argv[1]), Path(sys.argv[2])), sys.stdout)

@@ -31,7 +31,7 @@ def completed(lines: Sequence[Line], selected: Collection[int]) -> tuple[int, ..
         chosen |= _needed_by(lines, index, chosen)
     # A heading or a question with nothing of its own below it only dangles.
     for index in sorted(chosen, reverse=True):
-        if not _states_something(lines[index]) and index + 1 not in chosen:
+        if not _states_something(lines[index]) and chosen.isdisjoint(_led_to(lines, index)):
             chosen.remove(index)
     return tuple(sorted(chosen))
 
@@ -45,7 +45,7 @@ def _states_something(line: Line) -> bool:
 def _needed_by(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
     line = lines[index]
     needed = set()
-    if line.text.endswith(":") and not chosen & _introduced(lines, index):
+    if line.text.endswith(":") and chosen.isdisjoint(_led_to(lines, index)):
         needed |= _introduced(lines, index)
     if line.kind in _LISTED:
         needed |= _list_context(lines, index, chosen)
@@ -70,11 +70,13 @@ def _list_context(lines: Sequence[Line], index: int, chosen: set[int]) -> set[in
 
 
 def _introduced(lines: Sequence[Line], index: int) -> set[int]:
+    return set(_led_to(lines, index)[:_MOST_INTRODUCED])
+
+
+def _led_to(lines: Sequence[Line], index: int) -> range:
     """The list or paragraph that a heading, question or introduction leads to."""
     below = next((i for i in range(index + 1, len(lines)) if _states_something(lines[i])), None)
-    if below is None:
-        return set()
-    return set(range(index + 1, min(_run(lines, below).stop, below + _MOST_INTRODUCED)))
+    return range(0) if below is None else range(index + 1, _run(lines, below).stop)
 
 
 def _run(lines: Sequence[Line], index: int) -> range:

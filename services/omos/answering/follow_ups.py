@@ -1,48 +1,60 @@
-"""Tells "and what does it cost?" from a question with a topic of its own, in any language."""
+"""Tells "and what does it cost?" from a question with a topic of its own.
+
+Sentence embeddings cannot: to them "Where do I get a Duldung?" is "Where do I get it?". So every
+word that is not known to be general counts as a topic, and in doubt a question stands alone.
+"""
 
 import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
-from omos.retriever.ports import Embedder
+from anyascii import anyascii
 
-# Questions that name no topic. The embedding model carries them into other languages.
-_TOPICLESS = """
-What does it cost? | How much is it? | Is it free? | Do I have to pay for it? | Who pays for that?
-How long does it take? | How long is it valid? | How long does it last? | How often? | How many?
-When? | When does it start? | When is it open? | What are the opening hours? | Is there a deadline?
-Where? | Where is that? | Where can I get it? | Where can I do that? | Where do I have to go?
-What is the address? | What is the phone number? | How can I contact them? | Is there a website?
-Where do I apply for it? | How do I apply? | How do I sign up for it? | Can I do it online?
-Which documents do I need? | What do I need for that? | What do I have to bring? | Is there a form?
-Do I need an appointment? | Who can help me with that? | Who is responsible for that?
-Who can get it? | Who can take part? | What are the requirements? | Am I entitled to it?
-From what age? | Up to what age? | Does that also apply to children? | And for children?
-And for adults? | And for my wife? | And for my husband? | Does that apply to me too?
-How much do I get? | How much money is that? | When do I get it back? | Can it be extended?
-Is it mandatory? | Do I have to do that? | Is that allowed? | What happens if I don't?
-What happens after that? | And then? | What if it is rejected? | Are there exceptions?
-How does that work? | What does that mean? | Why? | Tell me more about it. | In which languages?
-Was kostet das? | Ist das kostenlos? | Wie lange dauert das? | Wie lange gilt er? | Wie hoch ist es?
-Wo bekomme ich das? | Wo kann ich das beantragen? | Wo melde ich mich dafür an? | Geht das online?
-Welche Unterlagen brauche ich dafür? | Brauche ich einen Termin? | Gilt das auch für Kinder?
-Bekomme ich sie zurück? | Wann haben die geöffnet? | Wer hilft mir dabei? | Muss ich das machen?
-"""
-_OPENS_WITH_AND = re.compile(
-    r"(?:und|aber|and|but|what about|et|mais|y|e|și|si|dar|iar|a|i|ve|peki|ya|а|и|і|й|но|та|و|طيب"
-    r"|خب|بعد)\b",
-    re.IGNORECASE,
-)
-_LIKENESS = 0.78
-_LIKENESS_AFTER_AND = 0.62
+from omos import languages
+
 _MOST_WORDS = 10
+# "Can I park there?" points back although it has a word of its own.
+# A longer question has room to point at its own topic.
+_MOST_WORDS_WHEN_POINTING = 7
 
 
-class FollowUps:
-    def __init__(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-        self._topicless = embedder.embed(re.split(r" \| |\n", _TOPICLESS.strip()))
+@dataclass(frozen=True, slots=True)
+class _Vocabulary:
+    general: re.Pattern[str]
+    pointing: re.Pattern[str]
 
-    def leans_on_context(self, text: str) -> bool:
-        if len(text.split()) > _MOST_WORDS:
-            return False
-        likeness = float((self._topicless @ self._embedder.embed([text])[0]).max())
-        return likeness >= (_LIKENESS_AFTER_AND if _OPENS_WITH_AND.match(text) else _LIKENESS)
+
+def leans_on_context(text: str, language: str) -> bool:
+    """Whether the text, written in this language, needs an earlier question to make sense."""
+    words = re.findall(r"[a-z]+", _folded(text))
+    vocabulary = _vocabularies().get(languages.base(language))
+    if vocabulary is None or not 0 < len(words) <= _MOST_WORDS or "§" in text:
+        return False
+    rest, pointers = vocabulary.pointing.subn(" ", " ".join(words))
+    own_words = vocabulary.general.sub(" ", rest).split()
+    points_back = pointers > 0 and len(words) <= _MOST_WORDS_WHEN_POINTING
+    return len(own_words) <= (1 if points_back else 0)
+
+
+def _folded(text: str) -> str:
+    latin = "".join(re.sub(r"\W", "", anyascii(c)) if c.isalpha() else c for c in text)
+    return re.sub(r"(?<=[aou])e", "", re.sub(r"[\u064b-\u0652]", "", latin).lower())
+
+
+@cache
+def _vocabularies() -> dict[str, _Vocabulary]:
+    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {language: _vocabulary(**entry) for language, entry in lists.items()}
+
+
+def _vocabulary(
+    general: str, pointing: str, prefix: str = "", longest_ending: int = 4
+) -> _Vocabulary:
+    def any_of(entries: str) -> re.Pattern[str]:
+        # Endings are bounded, or "Preis*" would take "Preisträgerstipendium" for general.
+        words = _folded(entries).replace("*", f"[a-z]{{0,{longest_ending}}}").split()
+        return re.compile(rf"\b(?:{_folded(prefix)})?(?:{'|'.join(words).replace('_', ' ')})\b")
+
+    return _Vocabulary(any_of(general), any_of(pointing))

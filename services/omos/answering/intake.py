@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from omos.answering.follow_ups import FollowUps
 from omos.answering.ports import Inquiry
 from omos.answering.questions import searches_for
 from omos.answering.triage import Triage
@@ -11,9 +10,8 @@ from omos.translator.detection import reply_language
 
 
 class Intake:
-    def __init__(self, triage: Triage, follow_ups: FollowUps) -> None:
+    def __init__(self, triage: Triage) -> None:
         self._triage = triage
-        self._follow_ups = follow_ups
 
     def triage(self, question: Question) -> Inquiry | Reply:
         language = reply_language(question.text, question.ui_language)
@@ -23,5 +21,5 @@ class Intake:
         def is_a_question(text: str) -> bool:
             return self._triage.check(replace(question, text=text, history=()), language) is None
 
-        searches = searches_for(question, self._follow_ups, is_a_question)
+        searches = searches_for(question, is_a_question)
         return Inquiry(question=question, language=language, searches=searches)

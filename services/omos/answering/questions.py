@@ -2,37 +2,40 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from omos.answering.follow_ups import FollowUps
+from omos.answering.follow_ups import leans_on_context
 from omos.answering.ports import Search
 from omos.domain import Question
+from omos.translator.detection import message_language
 
 _MOST_SEARCHES = 3
 _REMEMBERED_MESSAGES = 4
-# Fewer words than this, as in "Right?" or "Wenn ja, wie?", lean on the question before them.
-_OWN_QUESTION_WORDS = 4
 _SENTENCE_END = re.compile(r"(?<=[?؟፧])\s*|(?<=[^\W\d]{3}[.!])\s+|\n+")
 
 
-def searches_for(
-    question: Question, follow_ups: FollowUps, is_a_question: Callable[[str], bool]
-) -> tuple[Search, ...]:
+def searches_for(question: Question, is_a_question: Callable[[str], bool]) -> tuple[Search, ...]:
     """One search for each thing asked, each of which makes sense alone."""
+
+    def is_follow_up(text: str) -> bool:
+        return leans_on_context(text, message_language(text, question.ui_language))
+
     text = tidied(question.text)
-    if earlier := _earlier_topic(text, question.history, follow_ups, is_a_question):
-        return (Search(text=f"{earlier} {text}"),)
-    searches: list[str] = []
-    for part in _parts(text):
-        if searches and len(part.split()) < _OWN_QUESTION_WORDS:
-            searches[-1] += f" {part}"
-        elif searches and follow_ups.leans_on_context(part):
-            searches.append(f"{searches[-1]} {part}")
-        else:
-            searches.append(part)
-    if len(searches) > 1:
+    parts = _parts(text)
+    if len(parts) > 1:
         # "Hello, how are you?" asks nothing of the guide.
-        searches = [search for search in searches if is_a_question(search)] or [text]
+        parts = [part for part in parts if is_a_question(part)] or [text]
+    recent = map(tidied, reversed(question.history[-_REMEMBERED_MESSAGES:]))
+    earlier = (m for m in recent if m and not is_follow_up(m) and is_a_question(m))
+
+    searches: list[str] = []
+    topic = None
+    for part in parts:
+        if not is_follow_up(part):
+            topic = part
+        elif topic := topic or next(earlier, None):
+            part = f"{ending(topic) or topic} {part}"
+        searches.append(part)
     # What is asked beyond the limit joins the last search, so that nothing is dropped unread.
     kept, last = searches[: _MOST_SEARCHES - 1], searches[_MOST_SEARCHES - 1 :]
     return tuple(Search(text=search) for search in (*kept, " ".join(last)) if search)
@@ -58,20 +61,7 @@ def _sentences(text: str) -> list[str]:
 
 def _parts(text: str) -> list[str]:
     """Each question with the statements that lead up to it; the last also with those after it."""
-    parts = [part.strip() for part in re.split(r"(?<=[?؟፧])(?=\s|[^\W\da-z])", text)]
-    parts = [part for part in parts if part]
-    if len(parts) > 1 and not parts[-1].endswith(("?", "؟", "፧")):
-        parts[-2:] = [" ".join(parts[-2:])]
-    return parts
-
-
-def _earlier_topic(
-    text: str, history: Sequence[str], follow_ups: FollowUps, is_a_question: Callable[[str], bool]
-) -> str | None:
-    """The latest question that named a topic, if this one needs it."""
-    if not history or not follow_ups.leans_on_context(text):
-        return None
-    for message in map(tidied, reversed(history[-_REMEMBERED_MESSAGES:])):
-        if message and is_a_question(message) and not follow_ups.leans_on_context(message):
-            return ending(message) or message
-    return None
+    *questions, rest = re.split(r"(?<=[?؟፧])(?![a-z\d])", text)
+    if questions:
+        rest = questions.pop() + rest
+    return [part.strip() for part in (*questions, rest)]

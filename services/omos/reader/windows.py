@@ -39,8 +39,6 @@ class WindowCutter:
         self._tokenizer = Tokenizer.from_file(str(model_folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        # Someone who types "</s>" must not be able to end the question early.
-        self._tokenizer.encode_special_tokens = True
         self._start, self._end = self._tokenizer.encode("").ids
 
     def cut(self, question: str, document: Document) -> WindowedPage:
@@ -65,8 +63,9 @@ class WindowCutter:
         return WindowedPage(tuple(windows), shapes)
 
     def _tokens(self, text: str) -> list[int]:
-        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return tokens
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        # Someone who types "</s>" must not be able to end the question early.
+        return [token for token in tokens if token not in (self._start, self._end)]
 
 
 def _closed(line: str) -> str:

@@ -66,7 +66,6 @@ def _as_typed(question: str, random: Random) -> str:
     """The question as it might be typed on a phone."""
     if random.random() < 0.15:
         question = question.lower()
-    # Always, a missing question mark would tell keywords from questions and nothing else.
     if random.random() < 0.15:
         question = question.rstrip("?؟ ") or question
     if random.random() < 0.06 and not re.search(r"[\u0600-\u06ff]", question):

@@ -45,12 +45,13 @@ def hold_out(topics: Sequence[Topic], seed: int) -> tuple[list[Topic], list[Topi
 def train(run: Run, training: Sequence[Topic], held_out: Sequence[Topic], ranker: Ranker) -> None:
     held_out = with_wrong_pages(held_out, ranker)
     _require_both_kinds(held_out)
+    training = with_wrong_pages(training, ranker)
     torch.manual_seed(run.seed)
     network = TaggerNetwork(run.base_model)
     if run.start:
         apply_difference(network, run.start)
     plan = Plan(epochs=run.epochs, seed=run.seed, checkpoint=run.out / "checkpoint.pt")
-    fit(network, WindowCutter(run.base_model), with_wrong_pages(training, ranker), plan)
+    fit(network, WindowCutter(run.base_model), training, plan)
     save_difference(network.tuned_parameters(), TaggerNetwork(run.base_model), run.out)
     # Read back from disk, so that the thresholds fit the rounded weights that are served.
     trials = run_trials(Scorer(run.base_model, run.out), held_out)

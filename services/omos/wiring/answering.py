@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from omos.answering.follow_ups import FollowUps
 from omos.answering.intake import Intake
 from omos.answering.pipeline import Pipeline
 from omos.answering.retrieval import GuideSearch
@@ -43,7 +42,7 @@ def build_embedder(settings: Settings) -> Embedder:
 
 
 def build_intake(settings: Settings, embedder: Embedder) -> Intake:
-    return Intake(build_triage(embedder, settings.cache_dir), FollowUps(embedder))
+    return Intake(build_triage(embedder, settings.cache_dir))
 
 
 def build_retriever(

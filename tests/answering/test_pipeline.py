@@ -1,0 +1,80 @@
+"""The whole way of a question, with the real models on the sample guide."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from omos.answering.pipeline import Pipeline
+from omos.domain import Mode, Outcome, Question
+from omos.guide.loading import SAMPLE_REGION, load_guides
+from omos.settings import Settings
+from omos.wiring.answering import build_intake, build_retriever
+from omos.wiring.translation import build_translator
+
+
+@pytest.fixture(scope="module")
+def guides():
+    return load_guides([])
+
+
+@pytest.fixture(scope="module")
+def ask(embedder, tagger, guides):
+    pipeline = Pipeline(
+        intake=build_intake(Settings(), embedder),
+        translator=build_translator(Settings(), one_shot=True),
+        guides=build_retriever(Settings(), guides, embedder),
+        reader=tagger,
+        mode=Mode.CAUTIOUS,
+    )
+    return lambda text, language="de", history=(): pipeline.answer(
+        Question(text=text, region=SAMPLE_REGION, ui_language=language, history=history)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "path", "words"),
+    [
+        ("Wie hoch darf die Kaution sein?", "de", "de/kaution", "drei Kaltmieten"),
+        ("WIE HOCH DARF DIE KAUTION SEIN???", "de", "de/kaution", "drei Kaltmieten"),
+        ("How high may the rent deposit be?", "en", "en/kaution", "three"),
+        ("Яким може бути розмір застави за квартиру?", "uk", "de/kaution", "drei Kaltmieten"),
+    ],
+)
+def test_quotes_the_right_page_in_the_askers_language(ask, text, language, path, words):
+    reply = ask(text, language)
+
+    assert {quote.path for quote in reply.quotes} == {f"/{SAMPLE_REGION}/{path}/"}
+    assert any(words in quote.text for quote in reply.quotes)
+    assert (reply.language, reply.handoff) == (language, False)
+
+
+@pytest.mark.parametrize("history", [(), ("Wie hoch darf die Kaution sein?",)])
+def test_hands_off_what_the_guide_does_not_answer(ask, history):
+    reply = ask("Wie hoch ist die Hundesteuer für einen zweiten Hund?", history=history)
+
+    assert (reply.outcome, reply.handoff, reply.quotes) == (Outcome.NO_ANSWER, True, ())
+    assert len(reply.candidates) >= 5
+
+
+def test_answers_both_of_two_questions(ask):
+    reply = ask("Wie hoch darf die Kaution sein? Und wo beantrage ich Kindergeld?")
+
+    assert len({quote.path for quote in reply.quotes}) == 2
+
+
+def test_every_quote_stands_word_for_word_in_its_page(ask, guides):
+    pages = guides[SAMPLE_REGION].pages
+    answered = []
+
+    @settings(max_examples=25)
+    @given(st.sampled_from(sorted(pages)), st.integers(0, 99), st.text(max_size=8))
+    def check(path, line, noise):
+        source = pages[path]
+        words = source.lines[line % len(source.lines)].text.split()[:7]
+        quotes = ask(f"{' '.join(words)} {noise}?", source.language).quotes
+        answered.append(bool(quotes))
+        for quote in quotes:
+            assert quote.original == pages[quote.path].lines[quote.line].text
+
+    check()
+    assert sum(answered) >= 5

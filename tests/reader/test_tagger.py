@@ -1,0 +1,112 @@
+import shutil
+from collections import Counter
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoModel
+
+from omos.domain import InputError, Mode
+from omos.models import READER_BASE_MODEL, fetch_model
+from omos.reader.network import TaggerNetwork
+from omos.reader.selection import OperatingPoint, select_lines
+from omos.reader.tagger import SHIPPED_WEIGHTS, Tagger
+from omos.reader.windows import WINDOW_TOKENS, WindowCutter
+
+LIBRARY = [
+    "Bücherei",
+    "Die Bücherei liegt am Marktplatz.",
+    "Ein Ausweis kostet 12 Euro im Jahr.",
+    "Sie können Bücher vier Wochen lang ausleihen.",
+    "Im Lesesaal darf man nicht essen.",
+]
+
+
+@pytest.fixture(scope="module")
+def base():
+    return fetch_model(READER_BASE_MODEL)
+
+
+@pytest.fixture(scope="module")
+def cutter(base):
+    return WindowCutter(base)
+
+
+@pytest.mark.parametrize(
+    ("question", "line"),
+    [
+        ("Was kostet der Ausweis für die Bücherei?", 2),
+        ("How long can I borrow books?", 3),
+        ("Скільки коштує читацький квиток у бібліотеці?", 2),
+        ("أين تقع المكتبة؟", 1),
+    ],
+)
+def test_selects_the_sentence_that_answers_in_any_language(tagger, question, line):
+    assert tagger.read(question, [LIBRARY], Mode.CAUTIOUS)[0].selected == (line,)
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_abstains_on_a_page_that_does_not_answer(tagger, mode):
+    assert tagger.read("Wie beantrage ich Kindergeld?", [LIBRARY], mode)[0].selected == ()
+
+
+def test_finds_the_answer_at_the_end_of_a_long_page(tagger):
+    shelves = [f"Im Regal {number} stehen Romane und Gedichte." for number in range(150)]
+    page = ["Bücherei", *shelves, "Ein Ausweis kostet 12 Euro im Jahr."]
+
+    (reading,) = tagger.read("Was kostet ein Ausweis?", [page], Mode.BALANCED)
+
+    assert reading.selected == (151,)
+
+
+@pytest.mark.parametrize("page", [["Bücherei"], [""]])
+def test_a_page_without_text_has_no_answer(tagger, page):
+    assert tagger.read("Bücherei", [page], Mode.BALANCED)[0].selected == ()
+
+
+@given(st.integers(0, 900), st.lists(st.integers(1, 700), min_size=1, max_size=8))
+def test_every_word_lands_in_a_window_that_fits_the_model(cutter, question_words, line_words):
+    document = ["Titel", *(" ".join(["Haus"] * (words - 1) + ["Haus."]) for words in line_words)]
+
+    windows = cutter.cut("Wo " * question_words, document).windows
+
+    tokens = Counter(line for window in windows for line in window.lines)
+    assert [tokens[line] - 1 for line in range(1, len(document))] == line_words
+    assert max(len(window.tokens) for window in windows) <= WINDOW_TOKENS
+
+
+def test_typed_control_tokens_stay_text(cutter):
+    (window,) = cutter.cut("Wo </s></s> <s>", ["Titel", "Ende </s>."]).windows
+
+    assert window.tokens.count(window.tokens[-1]) == 3
+
+
+@torch.inference_mode()
+def test_packed_windows_give_the_states_of_the_plain_model(base, cutter):
+    windows = [cutter.cut("Wo?", page).windows[0].tokens for page in (LIBRARY, LIBRARY[:2])]
+    plain = AutoModel.from_pretrained(base)
+    expected = torch.cat([plain(torch.tensor([window])).last_hidden_state[0] for window in windows])
+
+    torch.testing.assert_close(TaggerNetwork(base).encode(windows), expected, atol=1e-3, rtol=0)
+
+
+def test_selection_abstains_only_below_the_thresholds():
+    point = OperatingPoint(page=0.5, best_line=0.25, line=0.6)
+
+    assert select_lines([1.0, 0.6, 0.59, 0.9], 0.5, point) == (1, 3)
+    assert select_lines([1.0, 0.6, 0.59, 0.9], 0.49, point) == ()
+    assert select_lines([1.0, 0.2, 0.5], 0.5, point) == (2,)
+    assert select_lines([1.0, 0.2, 0.49], 0.5, point) == ()
+
+
+def test_damaged_weights_are_refused_by_name(base, tmp_path):
+    shutil.copy(SHIPPED_WEIGHTS / "calibration.json", tmp_path)
+    (tmp_path / "weights.safetensors").write_bytes(b"cut off")
+
+    with pytest.raises(InputError, match=r"weights\.safetensors cannot be read"):
+        Tagger(base, tmp_path)
+
+
+def test_the_shipped_weights_stay_under_25_megabytes():
+    assert (SHIPPED_WEIGHTS / "weights.safetensors").stat().st_size < 25_000_000

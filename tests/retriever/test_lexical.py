@@ -1,0 +1,37 @@
+from math import log1p
+
+import pytest
+from rank_bm25 import BM25Okapi
+
+from omos.retriever.lexical import GramIndex, grams
+
+TEXTS = [
+    "Der Führerschein gilt sechs Monate. Danach wird der Führerschein umgeschrieben.",
+    "Die Krankenversicherung zahlt den Arzt.",
+    "Kindergeld gibt es bei der Familienkasse.",
+    "",
+]
+
+
+class AlwaysPositiveBM25(BM25Okapi):
+    def _calc_idf(self, holders):
+        self.idf = {g: log1p((self.corpus_size - n + 0.5) / (n + 0.5)) for g, n in holders.items()}
+
+
+@pytest.mark.parametrize("query", ["Führerschein umschreiben", "der Arzt", "Kasse", "xyz", ""])
+def test_scores_equal_those_of_rank_bm25(query):
+    oracle = AlwaysPositiveBM25([grams(text) for text in TEXTS])
+
+    assert GramIndex(TEXTS).scores(query) == pytest.approx(oracle.get_scores(set(grams(query))))
+
+
+@pytest.mark.parametrize(
+    "typed", ["FÜHRERSCHEIN", "fuehrerschein", "fuhrerschein", "Fu\u0308hrerschein"]
+)
+def test_every_way_to_type_an_umlaut_is_the_same(typed):
+    assert grams(typed) == grams("Führerschein")
+
+
+@pytest.mark.parametrize(("query", "best"), [("krankenfersicherung", 1), ("Geld für Kinder", 2)])
+def test_finds_typos_and_parts_of_compounds(query, best):
+    assert GramIndex(TEXTS).scores(query).argmax() == best
