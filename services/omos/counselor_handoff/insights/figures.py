@@ -121,7 +121,7 @@ def _ratings(db: Connection, scope: Scope) -> Counter[bool]:
         .where(outcomes.c.outcome == Outcome.ANSWER, messages.c.helpful.is_not(None))
         .group_by(messages.c.helpful)
     )
-    return Counter({helpful: count for helpful, count in rows})
+    return Counter(dict(rows.all()))
 
 
 def _waits(db: Connection, scope: Scope) -> Waits:

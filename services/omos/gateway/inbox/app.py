@@ -3,7 +3,19 @@
 from fastapi import Depends, FastAPI
 
 from omos.gateway.backend import Backend
-from omos.gateway.inbox import queue_page, signing_in
+from omos.gateway.inbox import (
+    accounts_page,
+    answers_page,
+    audit_page,
+    case_page,
+    composing,
+    guide_search,
+    insights_page,
+    proposing,
+    queue_page,
+    region_page,
+    signing_in,
+)
 from omos.gateway.inbox.error_pages import install_error_pages
 from omos.gateway.inbox.forms import check_form
 from omos.gateway.inbox.pages import STATIC
@@ -16,4 +28,13 @@ def create_inbox(backend: Backend) -> FastAPI:
     app.include_router(STATIC.router)
     app.include_router(signing_in.router)
     app.include_router(queue_page.router)
+    app.include_router(case_page.router)
+    app.include_router(composing.router)
+    app.include_router(proposing.router)
+    app.include_router(guide_search.router)
+    app.include_router(insights_page.router)
+    app.include_router(answers_page.router)
+    app.include_router(accounts_page.router)
+    app.include_router(region_page.router)
+    app.include_router(audit_page.router)
     return app

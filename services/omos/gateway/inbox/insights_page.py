@@ -1,0 +1,145 @@
+"""The insights, as a page and as CSV files."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+from datetime import timedelta
+from functools import partial
+from typing import Annotated, Literal
+
+from babel.dates import format_skeleton
+from babel.numbers import format_decimal, format_percent
+from fastapi import APIRouter, Depends, Query, Response
+
+from omos.counselor_handoff.insights import topics
+from omos.counselor_handoff.insights.figures import Figures, Scope, figures_of
+from omos.gateway.backend import TheBackend
+from omos.gateway.inbox import charts
+from omos.gateway.inbox.access import Editor, regions_of
+from omos.gateway.inbox.formatting import language_name
+from omos.gateway.inbox.pages import Pages, ThePages
+from omos.gateway.inbox.places import check_region, region_names
+from omos.gateway.inbox.spreadsheets import Row, csv_download
+
+_PERIOD_DAYS = (7, 30, 90, 365)
+
+router = APIRouter()
+
+
+def _scope(
+    editor: Editor,
+    backend: TheBackend,
+    region: str = "",
+    days: Annotated[int, Query(ge=1, le=_PERIOD_DAYS[-1])] = 30,
+) -> Scope:
+    if region:
+        check_region(editor, backend, region)
+    today = backend.database.clock().date()
+    return Scope(
+        regions=(region,) if region else tuple(regions_of(editor, backend)),
+        first_day=today - timedelta(days=min(days, backend.settings.retention_days) - 1),
+        last_day=today,
+    )
+
+
+TheScope = Annotated[Scope, Depends(_scope)]
+
+
+@router.get("/insights")
+def insights_page(
+    editor: Editor, scope: TheScope, backend: TheBackend, pages: ThePages, region: str = ""
+) -> Response:
+    with backend.database.reading() as db:
+        figures, unanswered = figures_of(db, scope), topics.unanswered_topics(db, scope)
+    kept = backend.settings.retention_days
+    return pages.render(
+        "region/insights.html",
+        scope=scope,
+        region=region,
+        region_names=region_names(backend, regions_of(editor, backend)),
+        periods=sorted({len(scope.days), *(min(days, kept) for days in _PERIOD_DAYS)}),
+        figures=figures,
+        ratings=_ratings(figures, pages),
+        waits=_waits(figures, pages),
+        timeline=charts.timeline(figures.by_day),
+        segments=charts.segments,
+        topics=unanswered,
+        fewest_conversations=topics.FEWEST_CONVERSATIONS,
+        most_questions=topics.MOST_QUESTIONS,
+        number=partial(format_decimal, locale=pages.language),
+        percent=partial(format_percent, locale=pages.language),
+        short_day=partial(format_skeleton, "MMMd", locale=pages.language),
+    )
+
+
+@router.get("/insights/export")
+def export_insights(
+    table: Literal["topics", "days", "languages", "ratings", "waits"],
+    scope: TheScope,
+    backend: TheBackend,
+    pages: ThePages,
+) -> Response:
+    with backend.database.reading() as db:
+        if table == "topics":
+            rows = list(_topic_rows(topics.unanswered_topics(db, scope), pages))
+        else:
+            rows = list(_FIGURE_ROWS[table](figures_of(db, scope), pages))
+    return csv_download(f"omos-{table}-{scope.first_day}-{scope.last_day}", rows, pages.language)
+
+
+def _topic_rows(found: list[topics.Topic], pages: Pages) -> Iterator[Row]:
+    _ = pages.gettext
+    yield _("Topic"), _("Often with"), _("Conversations")
+    for topic in found:
+        yield topic.keyword, ", ".join(topic.companions), topic.conversations
+
+
+def _day_rows(figures: Figures, pages: Pages) -> Iterator[Row]:
+    yield pages.gettext("Day"), *_tally_headings(pages)
+    for day, tally in figures.by_day.items():
+        yield day.isoformat(), tally.total, *astuple(tally)
+
+
+def _language_rows(figures: Figures, pages: Pages) -> Iterator[Row]:
+    yield pages.gettext("Language"), *_tally_headings(pages)
+    for code, tally in figures.by_language.items():
+        yield language_name(code, pages.language), tally.total, *astuple(tally)
+
+
+def _rating_rows(figures: Figures, pages: Pages) -> Iterator[Row]:
+    yield pages.gettext("Rating"), pages.gettext("Answers")
+    yield from ((bar.label, bar.value) for bar in _ratings(figures, pages))
+
+
+def _wait_rows(figures: Figures, pages: Pages) -> Iterator[Row]:
+    yield pages.gettext("First reply"), pages.gettext("Cases")
+    yield from ((bar.label, bar.value) for bar in _waits(figures, pages))
+
+
+def _tally_headings(pages: Pages) -> tuple[str, ...]:
+    _ = pages.gettext
+    return _("Questions"), _("Answered"), _("No answer found"), _("Technical fault")
+
+
+def _ratings(figures: Figures, pages: Pages) -> list[charts.Bar]:
+    return [
+        charts.Bar(pages.gettext("Helpful"), figures.helpful, "good"),
+        charts.Bar(pages.gettext("Not helpful"), figures.not_helpful, "lacking"),
+    ]
+
+
+def _waits(figures: Figures, pages: Pages) -> list[charts.Bar]:
+    _ = pages.gettext
+    labels = _("Up to 15 min"), _("Up to 1 hour"), _("Up to 4 hours"), _("Up to 1 day"), _("Longer")
+    classes = zip(labels, figures.waits.by_class, strict=True)
+    return [
+        *(charts.Bar(label, count, "good") for label, count in classes),
+        charts.Bar(_("No reply yet"), figures.waits.unreplied, "lacking"),
+    ]
+
+
+_FIGURE_ROWS = {
+    "days": _day_rows,
+    "languages": _language_rows,
+    "ratings": _rating_rows,
+    "waits": _wait_rows,
+}

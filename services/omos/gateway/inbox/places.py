@@ -1,0 +1,28 @@
+"""How the pages name a region, and OMoS's own address."""
+
+from collections.abc import Iterable
+
+from fastapi import Request
+
+from omos.counselor_handoff.accounts import Account
+from omos.counselor_handoff.regions import get_region_settings
+from omos.gateway.backend import Backend
+from omos.gateway.inbox.access import regions_of
+from omos.store.database import NotFoundError
+
+
+def region_names(backend: Backend, regions: Iterable[str]) -> dict[str, str]:
+    with backend.database.reading() as db:
+        names = {region: get_region_settings(db, region).display_name(region) for region in regions}
+    return dict(sorted(names.items(), key=lambda item: item[1].casefold()))
+
+
+def check_region(account: Account, backend: Backend, region: str) -> None:
+    if region not in regions_of(account, backend):
+        raise NotFoundError("There is no such region.")
+
+
+def public_address(request: Request, path: str) -> str:
+    """For a link that is used elsewhere than on our own pages."""
+    own = request.app.state.backend.settings.public_url
+    return str(own or f"{request.url.scheme}://{request.url.netloc}").rstrip("/") + path

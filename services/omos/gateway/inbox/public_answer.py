@@ -1,0 +1,41 @@
+"""The page that a quote from a reviewed answer links to. For newcomers: it sets no cookie."""
+
+import re
+from pathlib import Path
+
+from fastapi import APIRouter, Response
+
+from omos.counselor_handoff.regions import local_day
+from omos.counselor_handoff.reviewed_answers import public_answer
+from omos.gateway.backend import TheBackend
+from omos.gateway.inbox.formatting import FILTERS
+from omos.gateway.inbox.pages import STATIC
+from omos.gateway.inbox.places import region_names
+from omos.gateway.templating import Templates
+from omos.languages import GERMAN
+
+ANSWER_PATH = "/answers/{answer_id}"
+
+_TEMPLATE = "region/public_answer.html"
+_TEMPLATES = Templates(
+    Path(__file__).parent / "templates", "region", shared={"static": STATIC.url}, filters=FILTERS
+)
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get(ANSWER_PATH)
+def reviewed_answer_page(answer_id: str, backend: TheBackend) -> Response:
+    with backend.database.reading() as db:
+        answer = (
+            public_answer(db, int(answer_id)) if re.fullmatch("[0-9]{1,18}", answer_id) else None
+        )
+    if answer is None:
+        return _TEMPLATES.page(_TEMPLATE, GERMAN, status_code=404, answer=None)
+    return _TEMPLATES.page(
+        _TEMPLATE,
+        GERMAN,
+        answer=answer,
+        reviewed_on=local_day(answer.changed_at),
+        region_name=region_names(backend, [answer.region])[answer.region],
+    )
