@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert
 
 from omos.answering.notices import stage_failed_reply
 from omos.chat.stages import RECORD
-from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed
+from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed, note_outcome
 from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import Outcome, Reply
 from omos.languages import GERMAN
@@ -114,6 +114,7 @@ def _record(db: Connection, question: Message, reply: Reply | None) -> None:
     if reply and reply.handoff:
         case_reason = _CASE_REASONS.get(reply.outcome) or CaseReason(reason or "not_found")
         hand_off(db, conversation, case_reason, language)
+    note_outcome(db, conversation.id)
     announce_change(db, conversation_topic(conversation.id))
     seconds = (now(db) - question.created_at).total_seconds()
 

@@ -2,10 +2,13 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import Connection, delete, insert, select
 
-from omos.store.database import now
+from omos.store.database import Database, now
 from omos.store.tables.accounts import audit_trail
+
+# An open page reads its case again at each change, which is no new opening.
+_ONE_OPENING = timedelta(minutes=15)
 
 
 def record_action(
@@ -21,6 +24,20 @@ def record_action(
             account_id=account_id, action=action, case_id=case_id, region=region, created_at=now(db)
         )
     )
+
+
+def record_opening(database: Database, account_id: int, case_id: int, region: str) -> None:
+    with database.reading() as db:
+        recent = db.scalar(
+            select(audit_trail.c.id)
+            .where(audit_trail.c.case_id == case_id, audit_trail.c.account_id == account_id)
+            .where(audit_trail.c.action == "opened")
+            .where(audit_trail.c.created_at > now(db) - _ONE_OPENING)
+            .limit(1)
+        )
+    if recent is None:
+        with database.writing() as db:
+            record_action(db, account_id, "opened", case_id=case_id, region=region)
 
 
 def forget_old_actions(db: Connection, retention: timedelta) -> None:

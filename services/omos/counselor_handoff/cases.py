@@ -7,6 +7,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Executable, func, insert, select, update
 
+from omos.counselor_handoff.german import request_german
 from omos.counselor_handoff.notifications import notify_staff
 from omos.metrics.serving import HANDOFFS
 from omos.store.conversations import Author, Conversation, Draft, Event, append_message
@@ -90,6 +91,13 @@ def latest_case(db: Connection, conversation_id: int) -> Case | None:
 def open_case_of(db: Connection, conversation_id: int) -> Case | None:
     case = latest_case(db, conversation_id)
     return case if case and case.state is not CaseState.CLOSED else None
+
+
+def note_outcome(db: Connection, conversation_id: int) -> None:
+    """A message has left the stages, perhaps before the one that translates it."""
+    if open_case_of(db, conversation_id):
+        request_german(db, conversation_id)
+        announce_change(db, QUEUE_TOPIC)
 
 
 def is_claimed(db: Connection, conversation_id: int) -> bool:
@@ -182,4 +190,5 @@ def _needs_attention(db: Connection, case: Case) -> None:
     announce_change(db, QUEUE_TOPIC)
     announce_change(db, conversation_topic(case.conversation_id))
     after_commit(db, HANDOFFS.labels(case.reason, case.region).inc)
+    request_german(db, case.conversation_id)
     notify_staff(db, case.id, case.conversation_id, case.region, urgent=case.urgent)

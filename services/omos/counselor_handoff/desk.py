@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy import Connection, and_, or_, select
+from sqlalchemy import Connection, and_, or_, select, update
 
 from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.audit import record_action
@@ -15,6 +15,7 @@ from omos.counselor_handoff.cases import (
     change_case,
     end_case,
     fetch_cases,
+    latest_case,
     tell_newcomer,
 )
 from omos.domain import InputError, checked_message
@@ -57,8 +58,14 @@ def claim(db: Connection, case_id: int, account: Account) -> Case:
         _audit(db, account, "claimed", case)
         return _give_to(db, case, account)
     if case.claimed_by != account.id:
-        raise ConflictError("A colleague has claimed this case; reload it to see who.")
+        raise ConflictError("A colleague has claimed this case; see who has it.")
     return change_case(db, case, touched_at=now(db))
+
+
+def renew_claim(db: Connection, case: Case, account: Account) -> None:
+    """Keep one's own claim from going stale. Nobody is woken, since no page shows it."""
+    if case.state is CaseState.CLAIMED and case.claimed_by == account.id:
+        db.execute(update(cases).where(cases.c.id == case.id).values(touched_at=now(db)))
 
 
 def reassign(db: Connection, case_id: int, account: Account, colleague: Account) -> Case:
@@ -94,10 +101,22 @@ def close(db: Connection, case_id: int, account: Account, ending: Ending, *, see
     case = _own_or_waiting(lock_case(db, case_id, account), account)
     # The bot kept silent on such a message, so closing over it would leave it unanswered.
     unseen = read_messages(db, case.conversation_id, after=seen)
-    if any(message.author is Author.NEWCOMER for message in unseen):
+    if any(_awaits_reply(message) for message in unseen):
         raise ConflictError("A new message has just arrived; read it before you close the case.")
     _audit(db, account, ending, case)
     return end_case(db, change_case(db, case, claimed_by=account.id), ending)
+
+
+def reopen(db: Connection, case_id: int, account: Account) -> Case:
+    """Take up a closed case again, as one's own."""
+    case = lock_case(db, case_id, account)
+    if case.state is not CaseState.CLOSED or case != latest_case(db, case.conversation_id):
+        raise ConflictError("This conversation has an open or a newer case; go on in that one.")
+    if case.ending is Ending.WITHDRAWN:
+        raise ConflictError("The person has withdrawn this request; wait until they ask again.")
+    _audit(db, account, "reopened", case)
+    case = change_case(db, case, claimed_by=None, urgent=False, closed_at=None, ending=None)
+    return _give_to(db, case, account)
 
 
 def release(db: Connection, case_id: int, account: Account) -> Case:
@@ -140,15 +159,19 @@ def _return_to_queue(db: Connection, case: Case) -> Case:
     )
 
 
+def _awaits_reply(message: Message) -> bool:
+    return message.author is Author.NEWCOMER or message.event is Event.APPOINTMENT_DECLINED
+
+
 def _unclosed(case: Case) -> Case:
     if case.state is CaseState.CLOSED:
-        raise ConflictError("This case has been closed; reload it.")
+        raise ConflictError("This case has been closed; reopen it to go on.")
     return case
 
 
 def _own_or_waiting(case: Case, account: Account) -> Case:
     if _unclosed(case).state is CaseState.CLAIMED and case.claimed_by != account.id:
-        raise ConflictError("A colleague has claimed this case; reload it to see who.")
+        raise ConflictError("A colleague has claimed this case; see who has it.")
     return case
 
 

@@ -2,6 +2,7 @@
 
 from omos.answering.ports import Stages
 from omos.chat.handlers import question_handlers
+from omos.chat.into_german import into_german_handler
 from omos.chat.one_off import one_off_handlers
 from omos.chat.sweeps import chat_sweeps
 from omos.settings import Settings
@@ -14,6 +15,7 @@ from omos.wiring.notifications import build_notifier
 def build_handlers(database: Database, stages: Stages) -> list[Handler]:
     return [
         *question_handlers(database, stages),
+        into_german_handler(database, stages),
         *one_off_handlers(stages),
         build_notifier(database),
     ]

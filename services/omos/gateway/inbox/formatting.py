@@ -1,6 +1,6 @@
 """Template filters that word times and languages in the interface's language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -19,8 +19,16 @@ _UNICODE_CODES = {"kmr": "ku"}
 
 
 def language_name(code: str, interface_language: str) -> str:
+    names = Locale(interface_language).languages
     base = languages.base(code)
-    return str(Locale(interface_language).languages.get(_UNICODE_CODES.get(base, base), code))
+    name = str(names.get(_UNICODE_CODES.get(base, base), base))
+    return name if code == base else f"{name} ({code})"
+
+
+def language_options(codes: Iterable[str], interface_language: str) -> list[tuple[str, str]]:
+    """Codes and names, in the order of the names."""
+    options = [(code, language_name(code, interface_language)) for code in codes]
+    return sorted(options, key=lambda option: (option[1], option[0]))
 
 
 @pass_context

@@ -49,7 +49,9 @@ class Pages:
     def render(self, template: str, /, *, status: int = 200, **context: object) -> HTMLResponse:
         request = self._request
         visit = request.cookies.get(cookies.VISIT_COOKIE) or new_token()
-        notice = unquote(request.cookies.get(cookies.NOTICE_COOKIE, ""))
+        # A page that refreshes itself in another tab must leave the notice to this one.
+        is_refresh = "X-Refresh" in request.headers
+        notice = "" if is_refresh else unquote(request.cookies.get(cookies.NOTICE_COOKIE, ""))
         frame = {
             "account": getattr(request.state, "account", None),
             "form_token": form_token(visit),

@@ -1,14 +1,79 @@
-"""The queue of cases."""
+"""The queue of cases, live."""
 
-from fastapi import APIRouter, Response
+from dataclasses import replace
+from typing import Annotated
+from urllib.parse import urlencode
 
-from omos.counselor_handoff.accounts import Role
-from omos.gateway.inbox.access import SignedIn
+from fastapi import APIRouter, Query, Request, Response
+
+from omos.counselor_handoff import queue
+from omos.counselor_handoff.accounts import Role, list_accounts
+from omos.counselor_handoff.queue import Selection, View
+from omos.counselor_handoff.regions import get_region_settings
+from omos.gateway.backend import TheBackend
+from omos.gateway.inbox.access import Counselor, SignedIn, current_account, regions_of
+from omos.gateway.inbox.formatting import language_options
 from omos.gateway.inbox.pages import ThePages
+from omos.gateway.live import EventStream, wake_ups
+from omos.store.database import now
+from omos.store.signals import QUEUE_TOPIC
+
+QUEUE_PATH = "/inbox/cases"
+
+Filter = Annotated[str, Query(pattern=r"^[^\x00]{0,200}$")]
 
 router = APIRouter()
 
 
 @router.get("/")
 def start_page(account: SignedIn, pages: ThePages) -> Response:
-    return pages.redirect("/inbox/insights" if account.role is Role.EDITOR else "/inbox/me")
+    return pages.redirect("/inbox/insights" if account.role is Role.EDITOR else QUEUE_PATH)
+
+
+@router.get("/cases")
+def queue_page(
+    account: Counselor,
+    backend: TheBackend,
+    pages: ThePages,
+    view: View = View.WAITING,
+    region: Filter = "",
+    language: Filter = "",
+    page: Annotated[int, Query(ge=1, le=1_000_000)] = 1,
+) -> Response:
+    selection = Selection(view=view, region=region or None, language=language or None)
+
+    def address(view: View, page: int = 1) -> str:
+        query = {"view": view, "region": region, "language": language, "page": page}
+        return f"{QUEUE_PATH}?{urlencode({name: value for name, value in query.items() if value})}"
+
+    with backend.database.reading() as db:
+        listed = queue.list_cases(db, account, selection, page)
+        open_views = (View.WAITING, View.MINE, View.COLLEAGUES)
+        counts = {
+            each: queue.count_cases(db, account, replace(selection, view=each))
+            for each in open_views
+        }
+        spoken = queue.languages_in(db, account, view) | ({language} - {""})
+        # A region that is no longer served may still have cases.
+        slugs = {*regions_of(account, backend), *(entry.case.region for entry in listed.entries)}
+        regions = {slug: get_region_settings(db, slug).display_name(slug) for slug in sorted(slugs)}
+        names = {colleague.id: colleague.name for colleague in list_accounts(db)}
+        moment = now(db)
+    return pages.render(
+        "queue.html",
+        selection=selection,
+        listed=listed,
+        page=page,
+        counts=counts,
+        most_counted=queue.MOST_COUNTED,
+        address=address,
+        regions=regions,
+        languages=language_options(spoken, pages.language),
+        names=names,
+        now=moment,
+    )
+
+
+@router.get("/cases/events")
+def follow_queue(account: Counselor, request: Request, backend: TheBackend) -> EventStream:
+    return wake_ups(backend, QUEUE_TOPIC, lambda: current_account(request, backend) == account)

@@ -1,0 +1,107 @@
+"""The lists of cases. Each reads along an index and stops, however many cases are stored."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, select
+
+from omos.counselor_handoff.accounts import Account
+from omos.counselor_handoff.cases import Case, CaseState, fetch_cases
+from omos.store.conversations import Author
+from omos.store.tables.cases import cases
+from omos.store.tables.conversations import messages
+
+PAGE_SIZE = 25
+# Counting further would cost time and tell a counselor nothing more.
+MOST_COUNTED = 1_000
+_EXCERPT_CHARACTERS = 200
+
+
+class View(StrEnum):
+    WAITING = "waiting"
+    MINE = "mine"
+    COLLEAGUES = "colleagues"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    view: View = View.WAITING
+    region: str | None = None
+    language: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    case: Case
+    # The start of the newcomer's latest message, in German where that exists.
+    excerpt: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class QueuePage:
+    entries: tuple[Entry, ...]
+    has_more: bool
+
+
+def list_cases(db: Connection, account: Account, selection: Selection, page: int = 1) -> QueuePage:
+    """Urgent first and then the longest waiting; closed ones from the latest back."""
+    query = _selected(account, selection).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
+    ids = db.scalars(query).all()
+    by_id = {case.id: case for case in fetch_cases(db, select(cases).where(cases.c.id.in_(ids)))}
+    found = [by_id[case_id] for case_id in ids[:PAGE_SIZE] if case_id in by_id]
+    return QueuePage(
+        entries=tuple(Entry(case=case, excerpt=_excerpt(db, case)) for case in found),
+        has_more=len(ids) > PAGE_SIZE,
+    )
+
+
+def count_cases(db: Connection, account: Account, selection: Selection) -> int:
+    """At most MOST_COUNTED."""
+    first = _selected(account, selection).limit(MOST_COUNTED).subquery()
+    return db.execute(select(func.count()).select_from(first)).scalar_one()
+
+
+def languages_in(db: Connection, account: Account, view: View) -> set[str]:
+    """Those of the view's first MOST_COUNTED cases."""
+    query = _selected(account, Selection(view=view)).with_only_columns(cases.c.language)
+    return set(db.scalars(select(query.limit(MOST_COUNTED).subquery()).distinct()))
+
+
+def _selected(account: Account, selection: Selection) -> Select[Any]:
+    query = _ids_in(selection.view, account)
+    if account.regions is not None:
+        query = query.where(cases.c.region.in_(account.regions))
+    if selection.region:
+        query = query.where(cases.c.region == selection.region)
+    if selection.language:
+        query = query.where(cases.c.language == selection.language)
+    return query
+
+
+def _ids_in(view: View, account: Account) -> Select[Any]:
+    ids = select(cases.c.id)
+    if view is View.CLOSED:
+        closed = ids.where(cases.c.state == CaseState.CLOSED)
+        return closed.order_by(cases.c.closed_at.desc(), cases.c.id.desc())
+    ids = ids.order_by(cases.c.urgent.desc())
+    if view is View.WAITING:
+        waiting = ids.where(cases.c.state == CaseState.WAITING)
+        return waiting.order_by(cases.c.waiting_since, cases.c.id)
+    holder = cases.c.claimed_by
+    whose = holder == account.id if view is View.MINE else holder.is_distinct_from(account.id)
+    claimed = ids.where(cases.c.state == CaseState.CLAIMED, whose)
+    return claimed.order_by(cases.c.waiting_since.nulls_last(), cases.c.id)
+
+
+def _excerpt(db: Connection, case: Case) -> str:
+    text = func.coalesce(messages.c.german, messages.c.text)
+    latest = db.scalar(
+        select(func.substr(text, 1, _EXCERPT_CHARACTERS))
+        .where(messages.c.conversation_id == case.conversation_id)
+        .where(messages.c.author == Author.NEWCOMER)
+        .order_by(messages.c.sequence.desc())
+        .limit(1)
+    )
+    return latest or ""

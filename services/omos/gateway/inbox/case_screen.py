@@ -1,0 +1,140 @@
+"""A case's page, which every route of a case answers with. It is also their one access check."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from heapq import merge
+from operator import attrgetter
+from typing import Annotated, Literal
+
+from fastapi import Depends, Response
+from sqlalchemy import Connection
+
+from omos import languages
+from omos.catalogues import catalogue_languages
+from omos.counselor_handoff import desk
+from omos.counselor_handoff.accounts import Account, list_accounts
+from omos.counselor_handoff.appointments import appointments_of, upcoming_appointment
+from omos.counselor_handoff.audit import record_opening
+from omos.counselor_handoff.cases import Case, latest_case
+from omos.counselor_handoff.drafts import read_draft
+from omos.counselor_handoff.german import being_translated, lacks_german
+from omos.counselor_handoff.notes import read_notes
+from omos.counselor_handoff.regions import get_region_settings
+from omos.domain import InputError, OmosError
+from omos.gateway.backend import Backend, TheBackend
+from omos.gateway.inbox.access import Counselor, RowId
+from omos.gateway.inbox.formatting import language_options
+from omos.gateway.inbox.pages import Pages, ThePages
+from omos.languages import GERMAN
+from omos.store.conversations import Author, Message, read_messages
+from omos.store.database import ConflictError, now
+from omos.store.tokens import new_token
+
+Tab = Literal["reply", "note", "appointment"]
+
+
+@dataclass(frozen=True, slots=True)
+class CaseScreen:
+    case: Case
+    account: Account
+    backend: Backend
+    pages: Pages
+
+    @property
+    def address(self) -> str:
+        return f"/inbox/cases/{self.case.id}"
+
+    def show(self, **extras: object) -> Response:
+        return self.pages.render("case.html", **self._context() | extras)
+
+    def refuse(self, error: OmosError, **extras: object) -> Response:
+        return self.pages.refuse("case.html", error, **self._context() | extras)
+
+    def act(
+        self,
+        change: Callable[[Connection], object],
+        notice: str | None = None,
+        *,
+        tab: Tab = "reply",
+        onward: str | None = None,
+    ) -> Response:
+        """Make the change in one transaction, or show the case as it is now with the reason."""
+        try:
+            with self.backend.database.writing() as db:
+                change(db)
+        except (InputError, ConflictError) as error:
+            return self.refuse(error, tab=tab)
+        return self.pages.redirect(onward or self.address, notice)
+
+    def _context(self) -> dict[str, object]:
+        record_opening(self.backend.database, self.account.id, self.case.id, self.case.region)
+        with self.backend.database.reading() as db:
+            case = desk.get_case(db, self.case.id, self.account)
+            return self._facts(db, case) | self._conversation(db, case)
+
+    def _facts(self, db: Connection, case: Case) -> dict[str, object]:
+        staff = list_accounts(db)
+        guide = self.backend.guides.get(case.region)
+        return {
+            "case": case,
+            "base": self.address,
+            "here": self.address,
+            "now": now(db),
+            "latest": latest_case(db, case.conversation_id),
+            "region_name": get_region_settings(db, case.region).display_name(case.region),
+            "holder": next((each for each in staff if each.id == case.claimed_by), None),
+            "colleagues": [
+                (each.id, each.name)
+                for each in staff
+                if each.may_counsel(case.region) and each.id != case.claimed_by
+            ],
+            "guide_pages": guide.pages if guide else {},
+            "tab": "reply",
+            "preview": None,
+            "query": "",
+            "findings": None,
+        }
+
+    def _conversation(self, db: Connection, case: Case) -> dict[str, object]:
+        # Before the messages, so that a translation landing in between is not called missing.
+        under_way = being_translated(db, case.conversation_id)
+        messages = read_messages(db, case.conversation_id)
+        notes = read_notes(db, case.conversation_id)
+        spoken = _reply_language(messages) or case.language
+        offered = {
+            code
+            for code in catalogue_languages("notices")
+            if languages.base(code) != languages.base(spoken)
+        }
+        foreign = {code for code in offered | {spoken} if languages.base(code) != GERMAN}
+        return {
+            "seen": messages[-1].sequence if messages else 0,
+            "history": list(merge(messages, notes, key=attrgetter("created_at"))),
+            "without_german": {each.id for each in messages if lacks_german(each)},
+            "under_way": under_way,
+            "appointments": appointments_of(db, case.conversation_id),
+            "upcoming": upcoming_appointment(db, case.conversation_id),
+            "draft": read_draft(db, case, self.account),
+            "spoken": spoken,
+            "targets": language_options(foreign, self.pages.language),
+            "form_id": new_token(),
+        }
+
+
+def _reply_language(messages: list[Message]) -> str | None:
+    """That of the newcomer's latest message, unless a counselor has chosen another since."""
+    for message in reversed(messages):
+        is_choice = message.author is Author.COUNSELOR and message.german != message.text
+        if message.author is Author.NEWCOMER or is_choice:
+            return message.language
+    return None
+
+
+def _case_screen(
+    account: Counselor, case_id: RowId, backend: TheBackend, pages: ThePages
+) -> CaseScreen:
+    with backend.database.reading() as db:
+        return CaseScreen(desk.get_case(db, case_id, account), account, backend, pages)
+
+
+TheCase = Annotated[CaseScreen, Depends(_case_screen)]

@@ -1,0 +1,84 @@
+"""Searching the guide from a case, for passages to quote in a reply."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from fastapi import APIRouter, Response
+
+from omos.chat.accepting import OverloadedError
+from omos.domain import InputError, LineKind, Page
+from omos.gateway.inbox.case_screen import TheCase
+from omos.gateway.inbox.forms import Text
+
+_MAX_QUERY_CHARACTERS = 300
+_PAGES = 5
+_PASSAGES_UNFOLDED = 2
+# The start of a word also finds its inflections, and the compounds that it is part of.
+_STEM = re.compile(r"\b(\w{3,6})")
+
+router = APIRouter(prefix="/cases/{case_id}")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    page: Page
+    best: tuple[Passage, ...]
+    others: tuple[Passage, ...]
+
+
+# A POST, since the words may be the newcomer's and must stay out of URLs.
+@router.post("/search")
+def search_guide(screen: TheCase, query: Text = "") -> Response:
+    region = screen.case.region
+    try:
+        if not 0 < len(query.strip()) <= _MAX_QUERY_CHARACTERS:
+            raise InputError("Search with 1 to 300 characters.")
+        found = screen.backend.search(region, query) if region in screen.backend.guides else ()
+    except InputError as error:
+        return screen.refuse(error, query=query)
+    except OverloadedError:
+        busy = OverloadedError("The guide cannot be searched just now; try again shortly.")
+        return screen.refuse(busy, query=query)
+    findings = [_finding(candidate.page, query) for candidate in found[:_PAGES]]
+    return screen.show(query=query, findings=findings)
+
+
+def _finding(page: Page, query: str) -> Finding:
+    stems = set(_STEM.findall(query.casefold()))
+    passages = list(_passages(page))
+
+    def overlap(passage: Passage) -> int:
+        text = f"{passage.heading} {passage.text}".casefold()
+        return sum(len(stem) for stem in stems if stem in text)
+
+    best = sorted(passages, key=overlap, reverse=True)[:_PASSAGES_UNFOLDED]
+    best = [passage for passage in best if overlap(passage)] or best[:1]
+    others = [passage for passage in passages if passage not in best]
+    return Finding(page=page, best=tuple(best), others=tuple(others))
+
+
+def _passages(page: Page) -> Iterator[Passage]:
+    """Paragraphs, each with the list or the contact lines that follow it."""
+    heading = ""
+    parts: list[str] = []
+    for _, block in groupby(page.lines, lambda line: line.block):
+        lines = list(block)
+        kind = lines[0].kind
+        text = ("\n" if kind is LineKind.CONTACT else " ").join(line.text for line in lines)
+        if parts and kind in {LineKind.HEADING, LineKind.SENTENCE}:
+            yield Passage(heading, "\n".join(parts))
+            parts = []
+        if kind is LineKind.HEADING:
+            heading = text
+        else:
+            parts.append(f"– {text}" if kind is LineKind.LIST_ITEM else text)
+    if parts:
+        yield Passage(heading, "\n".join(parts))

@@ -1,0 +1,102 @@
+"""Proposing an appointment, and calling it off."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from fastapi import APIRouter, Depends, Form, Response
+from sqlalchemy import Connection
+
+from omos import languages
+from omos.counselor_handoff import appointments
+from omos.counselor_handoff.appointment_texts import Meeting, proposal_text
+from omos.counselor_handoff.drafts import drop_draft
+from omos.counselor_handoff.regions import TIME_ZONE
+from omos.domain import InputError
+from omos.gateway.inbox.case_screen import TheCase
+from omos.gateway.inbox.composing import APPOINTMENT_FIELDS, KEEP_TYPED, Language, client_id, tidy
+from omos.gateway.inbox.forms import Text
+from omos.gateway.inbox.previews import Preview, there_and_back
+from omos.languages import GERMAN
+from omos.store.database import now
+
+router = APIRouter(prefix="/cases/{case_id}/appointment")
+
+
+@dataclass(frozen=True, slots=True)
+class AppointmentForm:
+    day: Text = ""
+    time: Text = ""
+    minutes: Annotated[int, Form(ge=5, le=480)] = 30
+    place: Text = ""
+    bring: Text = ""
+    language: Language = GERMAN
+
+    def meeting(self, moment: datetime) -> Meeting:
+        try:
+            local = datetime.fromisoformat(f"{self.day}T{self.time}")
+            starts_at = local.replace(tzinfo=ZoneInfo(TIME_ZONE)).astimezone(UTC)
+            ends_at = starts_at + timedelta(minutes=self.minutes)
+        except (ValueError, OverflowError) as error:
+            raise InputError("Choose a day and a time within the coming year.") from error
+        place = " ".join(self.place.split())
+        meeting = Meeting(starts_at=starts_at, ends_at=ends_at, place=place, bring=tidy(self.bring))
+        appointments.check_meeting(meeting, moment)
+        return meeting
+
+
+TheForm = Annotated[AppointmentForm, Depends()]
+
+
+@router.post("", dependencies=KEEP_TYPED)
+def preview_appointment(screen: TheCase, form: TheForm) -> Response:
+    with screen.backend.database.reading() as db:
+        moment = now(db)
+        replaced = appointments.upcoming_appointment(db, screen.case.conversation_id)
+    try:
+        meeting = form.meeting(moment)
+    except InputError as error:
+        return screen.refuse(error, tab="appointment")
+
+    def worded(bring: str | None, language: str) -> str | None:
+        if bring is None:
+            return None
+        return proposal_text(replace(meeting, bring=bring), language, replaced)
+
+    needs_translator = meeting.bring and languages.base(form.language) != GERMAN
+    there, back = (
+        there_and_back(screen.backend.translator, meeting.bring, form.language)
+        if needs_translator
+        else (meeting.bring, meeting.bring)
+    )
+    fields = {name: str(value) for name, value in asdict(form).items()}
+    preview = Preview(
+        language=form.language,
+        german=proposal_text(meeting, GERMAN, replaced),
+        translation=worded(there, form.language),
+        back_translation=worded(back, GERMAN),
+        fields=fields | {"translation": there if needs_translator and there else ""},
+    )
+    return screen.show(preview=preview, tab="appointment")
+
+
+@router.post("/send", dependencies=KEEP_TYPED)
+def send_appointment(
+    screen: TheCase, form: TheForm, translation: Text = "", form_id: Text = ""
+) -> Response:
+    def send(db: Connection) -> None:
+        meeting = form.meeting(now(db))
+        if translation:
+            meeting = replace(meeting, bring=tidy(translation), bring_original=meeting.bring)
+        appointments.propose(
+            db, screen.case.id, screen.account, meeting, form.language, client_id(form_id, meeting)
+        )
+        drop_draft(db, screen.case, screen.account, APPOINTMENT_FIELDS)
+
+    return screen.act(send, tab="appointment")
+
+
+@router.post("/cancel")
+def cancel_appointment(screen: TheCase, sequence: Annotated[int, Form()]) -> Response:
+    return screen.act(lambda db: appointments.cancel(db, screen.case.id, screen.account, sequence))
