@@ -18,6 +18,8 @@ _WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
+    # Emulating a graphics card costs more than all the drawing.
+    "--disable-gpu",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]

@@ -16,7 +16,7 @@ _PROBLEMS = {
     400: "The body cannot be read.",
     401: "The token is missing, signed out or of a deleted conversation.",
     404: "There is no such thing.",
-    409: "The client_id belongs to another message.",
+    409: "The client_id belongs to another message, or the appointment is cancelled or past.",
     413: "The request is too large.",
     422: "A value cannot be used.",
     429: "Too many requests; see Retry-After.",

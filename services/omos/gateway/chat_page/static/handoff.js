@@ -33,7 +33,7 @@ function render() {
   const handoff = chat.state?.handoff ?? { state: "none", policy: page.policy };
   const isClaimed = handoff.state === "claimed";
   const isWaiting = handoff.state === "waiting";
-  const speaker = isClaimed ? counselorTitle(handoff.counselor_name) : [isWaiting ? texts.waiting : texts.bot];
+  const speaker = isClaimed ? counselorTitle(handoff.counselor_name) : [texts.bot];
   byId("speaker").replaceChildren(...speaker);
   byId("speaker-avatar").replaceChildren(icon(isClaimed ? "person" : "bot"));
   byId("speaker-avatar").classList.toggle("counselor", isClaimed);
