@@ -1,0 +1,25 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: omos
+  # For another controller, set the same things in its own way.
+  annotations:
+    # Live updates are responses that never end.
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+    # Some paths hold a credential, and addresses are personal data.
+    nginx.ingress.kubernetes.io/enable-access-log: "false"
+spec:
+  tls:
+    - hosts: [omos.example.org]
+      secretName: omos-tls
+  rules:
+    - host: omos.example.org
+      http:
+        # Only what is listed is public. /metrics, the probes and the CMS's routes are not.
+        paths:
+          - {path: /, pathType: Exact, backend: &gateway {service: {name: gateway, port: {name: http}}}}
+          - {path: /answers, pathType: Prefix, backend: *gateway}
+          - {path: /api, pathType: Prefix, backend: *gateway}
+          - {path: /inbox, pathType: Prefix, backend: *gateway}
+          - {path: /static, pathType: Prefix, backend: *gateway}
