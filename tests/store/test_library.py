@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
+import pytest
+
 from omos.domain import Guide, Line
 from omos.guide.loading import load_guides
 from omos.retriever.search import Retriever, Wording
@@ -107,7 +109,8 @@ class PausingEmbedder:
         return self.real.embed(texts)
 
 
-def test_a_change_embeds_only_new_text_and_is_swapped_in_between_searches(database, tmp_path):
+@pytest.mark.parametrize("database_kind", ["sqlite"])
+def test_searches_see_each_change_whole_and_only_new_text_is_embedded(database, tmp_path):
     def page(name, text, **fields):
         return replace(PAGE, path=f"/{name}/", title=name, lines=(Line(text),), **fields)
 
@@ -140,3 +143,9 @@ def test_a_change_embeds_only_new_text_and_is_swapped_in_between_searches(databa
     assert (seen[0], found()) == (before, after)
     assert all(paths in (before, after) for paths in seen)
     assert not [text for text in embedder.texts if "miet" in text.lower() or "Fest" in text]
+
+    with database.writing() as db:
+        remove_guide(db, REGION)
+    library.refresh()
+    indexer.index_changes()
+    assert found() == set()

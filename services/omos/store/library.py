@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from types import MappingProxyType
 
 from sqlalchemy import Connection
@@ -126,14 +127,23 @@ class Indexer:
 
     def _catch_up(self, regions: Iterable[str]) -> None:
         for region in sorted(regions):
-            edition = self._library.editions.get(region)
-            if edition is None or time.monotonic() < self._resting_until.get(region, 0):
+            if time.monotonic() < self._resting_until.get(region, 0):
                 continue
             try:
-                self._index(region, edition)
+                if edition := self._library.editions.get(region):
+                    self._index(region, edition)
+                elif region in self._indexed:
+                    self._withdraw(region)
             except Exception:  # One region's fault must not keep the others stale.
                 logger.exception("The guide of %s could not be indexed.", region)
                 self._resting_until[region] = time.monotonic() + _INDEX_AGAIN_SECONDS
+
+    def _withdraw(self, region: str) -> None:
+        """A removed region's conversations go on, and must find nothing more to quote."""
+        pages = self._indexed[region].guide.pages
+        expired = {path: replace(page, expires=date.min) for path, page in pages.items()}
+        self._replace_guide(Guide(region, expired))
+        del self._indexed[region]
 
     def _index(self, region: str, edition: Edition) -> None:
         is_new = edition is not self._indexed.get(region)
