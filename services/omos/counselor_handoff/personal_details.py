@@ -26,6 +26,11 @@ _UPPER = "A-ZÀ-ÖØ-ÞĀ-ŽА-ЯІЇЄ"
 _NAME = rf"[{_UPPER}][\w'’-]{{1,40}}"
 _NAMES = rf"{_NAME}(?: {_NAME}){{0,2}}"
 _NO_NAME = r"(?!(?:Sie|Ihr\w*|Frau|Herr|Familie|Damen|Gott|Mrs?|Ms)\b)"
+# In "Ihre Frau Elterngeld beantragen", the capitalised word is no name.
+_NO_ARTICLE = "".join(
+    rf"(?<!(?i:{article}) )"
+    for article in ("ihre", "ihrer", "eine", "einer", "die", "der", "jede", "als")
+)
 _DATE = r"\d{1,2}[./-] ?(?:\d{1,2}[./-] ?|[^\W\d]{3,9} )\d{2,4}|\d{4}-\d\d-\d\d"
 _STREET_KIND = r"(?i:stra(?:ß|ss)e|str\.?|weg|platz|allee|gasse|ring|damm|ufer)"
 _ID_LABEL = (
@@ -57,7 +62,7 @@ _PATTERNS = [
         ),
         (
             Kind.NAME,
-            r"(?:\b(?:Herrn?|Frau|Familie|Mrs?\.?|Ms\.?|Dr\.)|"
+            rf"(?:\b(?:{_NO_ARTICLE}(?:Frau|Familie)|Herrn?|Mrs?\.?|Ms\.?|Dr\.)|"
             r"(?:^|(?<=\n))(?:Hallo|Liebe[r]?|Guten (?:Tag|Morgen|Abend)|Dear|Hello|Hi),?|"
             rf"\b(?:Grüßen?|Gruß),?)\s{{1,3}}{_NO_NAME}({_NAMES})",
         ),

@@ -1,6 +1,7 @@
 """Answer once: a counselor drafts a general answer, and an editor lets the bot quote it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
@@ -42,8 +43,12 @@ class Wording:
     source: str
 
     @property
+    def whole(self) -> str:
+        return f"{self.question}\n{self.answer}\n{self.source}"
+
+    @property
     def details(self) -> list[Detail]:
-        return find_details(f"{self.question}\n{self.answer}\n{self.source}")
+        return find_details(self.whole)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,14 +81,14 @@ _ANSWER = TypeAdapter(ReviewedAnswer)
 
 
 def draft_answer(
-    db: Connection, case_id: int, account: Account, wording: Wording, *, confirmed: bool
+    db: Connection, case_id: int, account: Account, wording: Wording, *, public: Collection[str]
 ) -> None:
-    """`confirmed` says that the contact details in it are an office's."""
+    """`public` has the contact details in it that the counselor declares to be an office's."""
     case = desk.lock_case(db, case_id, account)
     wording = _tidied(wording)
     messages = read_messages(db, case.conversation_id)
-    said = " ".join(f"{m.text} {m.german or ''}" for m in messages if m.author is Author.NEWCOMER)
-    _check_details(wording, confirmed=confirmed, newcomers_words=said)
+    said = "\n".join(f"{m.text}\n{m.german or ''}" for m in messages if m.author is Author.NEWCOMER)
+    _check_details(wording, public, said)
     origin = table.c.conversation_id == case.conversation_id
     # Sending the form twice makes one draft.
     db.execute(delete(table).where(origin, table.c.question == wording.question))
@@ -128,7 +133,7 @@ def approve(
     *,
     expires: date,
     url: str,
-    confirmed: bool,
+    public: Collection[str],
 ) -> None:
     """Have this wording quoted until the end of that day. Approving again corrects or renews."""
     answer = get_answer(db, answer_id, editor)
@@ -136,7 +141,7 @@ def approve(
     today = local_day(now(db))
     if not today <= expires <= today + LONGEST_LIFETIME:
         raise InputError("Choose an expiry date between today and a year from now.")
-    _check_details(wording, confirmed=confirmed)
+    _check_details(wording, public)
     action = "answer_approved" if answer.state is AnswerState.DRAFT else "answer_renewed"
     values = asdict(wording) | {"state": AnswerState.APPROVED, "expires": expires, "url": url}
     _change(db, answer, editor, action, values | {"conversation_id": None})
@@ -187,24 +192,29 @@ def _tidied(wording: Wording) -> Wording:
     return tidied
 
 
-def _check_details(wording: Wording, *, confirmed: bool, newcomers_words: str = "") -> None:
-    said = _letters_and_digits(newcomers_words)
+def _check_details(wording: Wording, public: Collection[str], newcomers_words: str = "") -> None:
     details = wording.details
-    personal = [
-        detail
-        for detail in details
-        if detail.kind in _ALWAYS_PERSONAL or _comparable(detail) in said
+    personal = [d for d in details if d.kind in _ALWAYS_PERSONAL or _occurs(d, newcomers_words)]
+    # A bare name has no telling form, but the newcomer may have introduced themselves by it.
+    personal += [
+        Detail(Kind.NAME, name)
+        for detail in find_details(newcomers_words)
+        if detail.kind is Kind.NAME
+        for name in detail.text.split()
+        if _occurs(Detail(Kind.NAME, name), wording.whole)
     ]
     if personal:
-        raise PersonalDetailsError(personal, may_confirm=False)
-    if details and not confirmed:
+        raise PersonalDetailsError(list(dict.fromkeys(personal)), may_confirm=False)
+    if any(detail.text not in public for detail in details):
         raise PersonalDetailsError(details, may_confirm=True)
 
 
-def _comparable(detail: Detail) -> str:
-    text = _letters_and_digits(detail.text)
+def _occurs(detail: Detail, text: str) -> bool:
+    if detail.kind is Kind.NAME:
+        return bool(re.search(rf"\b{re.escape(detail.text)}\b", text, re.IGNORECASE))
+    plain = _letters_and_digits(detail.text)
     # The end of a phone number is the same with and without its country code.
-    return text[-8:] if detail.kind is Kind.PHONE else text
+    return (plain[-8:] if detail.kind is Kind.PHONE else plain) in _letters_and_digits(text)
 
 
 def _letters_and_digits(text: str) -> str:

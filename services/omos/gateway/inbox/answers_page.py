@@ -36,7 +36,8 @@ def _wording(question: Text = "", answer: Text = "", source: Text = "") -> Wordi
 
 
 TypedWording = Annotated[Wording, Depends(_wording)]
-Checkbox = Annotated[bool, Form()]
+# The details that were ticked as belonging to an office.
+Ticked = Annotated[list[str] | None, Form()]
 
 
 @router.get("/answers/from/{case_id}")
@@ -60,11 +61,11 @@ def draft_answer(
     wording: TypedWording,
     backend: TheBackend,
     pages: ThePages,
-    confirmed: Checkbox = False,
+    public: Ticked = None,
 ) -> Response:
     try:
         with backend.database.writing() as db:
-            reviewed_answers.draft_answer(db, case_id, account, wording, confirmed=confirmed)
+            reviewed_answers.draft_answer(db, case_id, account, wording, public=public or ())
     except InputError as error:
         return pages.refuse(_DRAFT_FORM, error, case_id=case_id, **_form(wording, error))
     notice = pages.gettext("Thank you. An editor will review your answer.")
@@ -106,14 +107,14 @@ def approve_answer(
     request: Request,
     backend: TheBackend,
     pages: ThePages,
-    confirmed: Checkbox = False,
+    public: Ticked = None,
 ) -> Response:
     url = public_address(request, ANSWER_PATH.format(answer_id=answer_id))
     try:
         with backend.database.writing() as db:
             answer = reviewed_answers.get_answer(db, answer_id, editor)
             reviewed_answers.approve(
-                db, answer_id, editor, wording, expires=expires, url=url, confirmed=confirmed
+                db, answer_id, editor, wording, expires=expires, url=url, public=public or ()
             )
     except InputError as error:
         context = _review(backend, answer) | _form(wording, error)

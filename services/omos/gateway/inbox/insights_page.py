@@ -73,10 +73,10 @@ def insights_page(
 
 @router.get("/insights/export")
 def export_insights(
-    table: Literal["topics", "days", "languages", "ratings", "waits"],
     scope: TheScope,
     backend: TheBackend,
     pages: ThePages,
+    table: Literal["topics", "days", "languages", "ratings", "waits"] = "topics",
 ) -> Response:
     with backend.database.reading() as db:
         if table == "topics":
@@ -129,7 +129,7 @@ def _ratings(figures: Figures, pages: Pages) -> list[charts.Bar]:
 
 def _waits(figures: Figures, pages: Pages) -> list[charts.Bar]:
     _ = pages.gettext
-    labels = _("Up to 15 min"), _("Up to 1 hour"), _("Up to 4 hours"), _("Up to 1 day"), _("Longer")
+    labels = _("Up to 15 min"), _("15–60 min"), _("1–4 hours"), _("4–24 hours"), _("Longer")
     classes = zip(labels, figures.waits.by_class, strict=True)
     return [
         *(charts.Bar(label, count, "good") for label, count in classes),

@@ -1,0 +1,79 @@
+"""The rows of the route-by-role matrix for the pages of editors and admins."""
+
+from omos.counselor_handoff import administration
+from tests.support.answers import ANSWER_FORM, approved_answer, drafted_answer
+from tests.support.chat import add_account
+from tests.support.desk import PASSWORD
+from tests.support.desk_routes import PUBLIC, Route
+
+_ADMINS = {"admin"}
+_EDITORS = {"editor", "admin"}
+_COUNSELORS = {"counselor", "admin"}
+_PROFILE = {"name": "Cem", "email": "cem@example.org", "role": "editor", "regions": "{region}"}
+
+
+def _colleague(scene):
+    return {"account_id": add_account(scene.database, "Colleague").id}
+
+
+def _link(scene):
+    account_id = _colleague(scene)["account_id"]
+    with scene.database.writing() as db:
+        return {"token": administration.issue_password_link(db, None, account_id)}
+
+
+def _draft(scene):
+    return {
+        "answer_id": drafted_answer(scene.database, scene.case),
+        "today": scene.database.clock().date().isoformat(),
+    }
+
+
+def _approved(scene):
+    return {"answer_id": approved_answer(scene.database, scene.case)}
+
+
+ROUTES = [
+    Route("GET", "/insights", roles=_EDITORS),
+    Route("GET", "/insights/export", roles=_EDITORS),
+    Route("GET", "/answers", roles=_EDITORS),
+    Route("GET", "/answers/from/{case_id}", roles=_COUNSELORS),
+    Route("POST", "/answers/from/{case_id}", roles=_COUNSELORS, form=ANSWER_FORM),
+    Route("GET", "/answers/{answer_id}", roles=_EDITORS, prepare=_draft),
+    Route(
+        "POST",
+        "/answers/{answer_id}",
+        roles=_EDITORS,
+        form=ANSWER_FORM | {"expires": "{today}"},
+        prepare=_draft,
+    ),
+    Route("POST", "/answers/{answer_id}/withdraw", roles=_EDITORS, prepare=_approved),
+    Route("POST", "/answers/{answer_id}/discard", roles=_EDITORS, prepare=_draft),
+    Route("GET", "/accounts", roles=_ADMINS),
+    Route("GET", "/accounts/new", roles=_ADMINS),
+    Route("POST", "/accounts/new", roles=_ADMINS, form=_PROFILE),
+    Route("GET", "/accounts/{account_id}", roles=_ADMINS, prepare=_colleague),
+    Route("POST", "/accounts/{account_id}", roles=_ADMINS, form=_PROFILE, prepare=_colleague),
+    Route(
+        "POST",
+        "/accounts/{account_id}/access",
+        roles=_ADMINS,
+        form={"active": "false"},
+        prepare=_colleague,
+    ),
+    Route("POST", "/accounts/{account_id}/link", roles=_ADMINS, prepare=_colleague),
+    Route("POST", "/accounts/{account_id}/sign-out", roles=_ADMINS, prepare=_colleague),
+    Route("GET", "/password/{token}", roles=PUBLIC, prepare=_link, regional=False),
+    Route(
+        "POST",
+        "/password/{token}",
+        roles=PUBLIC,
+        form={"password": PASSWORD, "repeated": PASSWORD},
+        prepare=_link,
+        regional=False,
+    ),
+    Route("GET", "/regions", roles=_ADMINS),
+    Route("GET", "/regions/{region}", roles=_ADMINS),
+    Route("POST", "/regions/{region}", roles=_ADMINS, form={"handoff": "offered"}),
+    Route("GET", "/audit", roles=_ADMINS),
+]
