@@ -1,12 +1,15 @@
 import stat
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
 from omos.domain import InputError, OmosError
+from omos.store import migrations
 from omos.store.conversations import create_conversation
 from omos.store.database import Database
 from omos.store.engines import open_engine
@@ -16,6 +19,16 @@ from omos.store.schema import NewerDatabaseError, all_tables, migrate
 def test_the_migrations_make_the_tables(database):
     with database.reading() as db:
         assert compare_metadata(MigrationContext.configure(db), all_tables()) == []
+
+
+def test_the_migrations_are_one_chain_in_the_order_of_their_file_names():
+    scripts = ScriptDirectory(Path(migrations.__file__).parent).walk_revisions()
+    links = sorted(
+        (Path(each.path).name[:4], each.revision, each.down_revision) for each in scripts
+    )
+
+    numbers = [f"{number:04}" for number in range(1, len(links) + 1)]
+    assert links == list(zip(numbers, numbers, [None, *numbers[:-1]], strict=True))
 
 
 def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path):

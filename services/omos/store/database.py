@@ -63,6 +63,17 @@ class Database:
             yield db
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see one moment, for however long they take."""
+        with self.reading() as db:
+            if self._is_sqlite:
+                db.exec_driver_sql("BEGIN")
+            else:
+                db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield db
+
+    @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction. Keep it short and never nest it: on SQLite all writers take turns."""
         transaction = _Transaction(self)

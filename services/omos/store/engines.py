@@ -25,14 +25,20 @@ _URL_FORMS = "sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 
 
 def open_engine(address: str | URL) -> Engine:
+    url = checked_url(address)
+    if url.get_backend_name() == "sqlite":
+        return _sqlite(Path(str(url.database)))
+    return _postgresql(url)
+
+
+def checked_url(address: str | URL) -> URL:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError) as error:
         raise InputError(f"Write OMOS_DATABASE_URL as {_URL_FORMS}.") from error
-    if url.get_backend_name() in {"postgres", "postgresql"}:
-        return _postgresql(url)
-    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
-        return _sqlite(Path(url.database))
+    is_file = url.get_backend_name() == "sqlite" and url.database not in {None, "", ":memory:"}
+    if is_file or url.get_backend_name() in {"postgres", "postgresql"}:
+        return url
     raise InputError(f"Write OMOS_DATABASE_URL as {_URL_FORMS}.")
 
 

@@ -1,5 +1,7 @@
 """Brings a database to the schema of this version."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -28,29 +30,56 @@ def all_tables() -> MetaData:
     return tables.metadata
 
 
-def migrate(database: Database) -> None:
+def migrate(database: Database, revision: str = "head") -> None:
     """Apply the missing migrations, all or none. Several processes may call this at once."""
-    try:
-        with database.writing() as db:
-            _upgrade(db)
-    except (DatabaseUnavailableError, DatabaseError) as error:
-        address = database.engine.url.set(query={}).render_as_string(hide_password=True)
-        raise DatabaseUnavailableError(
-            f"The database {address} cannot be opened; check that it is an OMoS database, that "
-            "its server runs or its file is writable, and that OMOS_DATABASE_URL is right."
-        ) from error
+    with naming_faults(database), database.writing() as db:
+        if db.dialect.name == "postgresql":
+            db.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        revision_of(db)
+        command.upgrade(_config(db), revision)
 
 
-def _upgrade(db: Connection) -> None:
-    if db.dialect.name == "postgresql":
-        db.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    config = Config(attributes={"connection": db})
-    location = str(Path(__file__).parent / "migrations")
-    config.set_main_option("script_location", location.replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if not known.issuperset(MigrationContext.configure(db).get_current_heads()):
+def revision_of(db: Connection) -> str | None:
+    """The last migration that the database has had, which this version must know."""
+    known = {script.revision for script in _scripts().walk_revisions()}
+    revisions = set(MigrationContext.configure(db).get_current_heads())
+    if not revisions <= known:
         raise NewerDatabaseError(
             "The database was written by a newer version of OMoS and is left as it is; "
             "upgrade OMoS or restore a backup."
         )
-    command.upgrade(config, "heads")
+    return max(revisions, default=None)
+
+
+def latest_revision() -> str | None:
+    return _scripts().get_current_head()
+
+
+def address_of(database: Database) -> str:
+    """The database's URL without its secrets."""
+    url = database.engine.url
+    return url.set(drivername=url.get_backend_name(), query={}).render_as_string()
+
+
+@contextmanager
+def naming_faults(database: Database) -> Iterator[None]:
+    """For the first use of a database, when a fault most likely lies in the settings."""
+    try:
+        yield
+    except (DatabaseUnavailableError, DatabaseError) as error:
+        raise DatabaseUnavailableError(
+            f"The database {address_of(database)} cannot be opened; check that it is an OMoS "
+            "database, that its server runs or its file is writable, and that OMOS_DATABASE_URL "
+            "is right."
+        ) from error
+
+
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(_config(None))
+
+
+def _config(db: Connection | None) -> Config:
+    config = Config(attributes={"connection": db})
+    location = str(Path(__file__).parent / "migrations")
+    config.set_main_option("script_location", location.replace("%", "%%"))
+    return config
