@@ -41,6 +41,12 @@ def find_program(name: str) -> str:
     raise ServerError(f"{name} is missing; install the packages postgresql and redis-server.")
 
 
+def bound_to_us(command: list[str]) -> list[str]:
+    """The command, made to end when this thread does, even by SIGKILL, where Linux allows it."""
+    setpriv = shutil.which("setpriv")
+    return [setpriv, "--pdeathsig", "KILL", *command] if setpriv else command
+
+
 class LocalServer(ABC):
     """Runs for as long as its context lasts, after which its data is deleted."""
 
@@ -72,7 +78,7 @@ class LocalServer(ABC):
         with log.open("ab") as output:
             # In a session of its own, Ctrl+C does not stop it before its clients.
             self._process = subprocess.Popen(
-                self._command(),
+                bound_to_us(self._command()),
                 cwd=self._folder,
                 stdout=output,
                 stderr=output,

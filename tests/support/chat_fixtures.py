@@ -1,5 +1,6 @@
 """Fixtures for tests of the store, the chat and the gateway. Override `settings` to vary them."""
 
+import os
 import shutil
 
 import pytest
@@ -14,6 +15,7 @@ from omos.store.schema import migrate
 from omos.wiring.jobs import build_handlers
 from omos.worker.executor import Executor
 from tests.support.chat import Clock, Newcomer, running_product
+from tests.support.servers import postgres_database
 from tests.support.stages import GUIDES, MarkingTranslator, ScriptedStages
 
 
@@ -27,9 +29,19 @@ def migrated_file(tmp_path_factory):
 
 
 @pytest.fixture
-def database_url(tmp_path, migrated_file):
+def database_kind():
+    """TEST_DATABASE=postgresql moves every test there; both_databases.py does for some, always."""
+    return os.environ.get("TEST_DATABASE", "sqlite")
+
+
+@pytest.fixture
+def database_url(database_kind, tmp_path, migrated_file):
     """An empty, migrated database. The other fixtures reach the database only through this."""
-    return f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+    if database_kind == "sqlite":
+        yield f"sqlite:///{shutil.copy(migrated_file, tmp_path)}"
+    else:
+        with postgres_database() as url:
+            yield url
 
 
 @pytest.fixture
