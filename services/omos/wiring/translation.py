@@ -80,6 +80,8 @@ def _names_in_use(settings: Settings) -> list[BackendName]:
 
 def _model_name(settings: Settings) -> str:
     name = settings.translation_model
+    if settings.models_dir and (settings.models_dir / name).is_dir():
+        return str(settings.models_dir / name)
     return str(Path(name).expanduser()) if name.startswith("~") else name
 
 

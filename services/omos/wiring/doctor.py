@@ -1,0 +1,211 @@
+"""Examines an installation. Whatever is not in order comes with its remedy."""
+
+import os
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from difflib import get_close_matches
+from enum import StrEnum
+from importlib.util import find_spec
+from pathlib import Path
+
+from babel.dates import format_timedelta
+
+from omos.domain import OmosError
+from omos.llm import Turn
+from omos.models import ModelSource
+from omos.remote import RemoteError
+from omos.settings import Settings, load_settings
+from omos.store.database import Database, now
+from omos.store.guide_syncs import sync_states
+from omos.store.guides import Source, StoredGuide, stored_guides
+from omos.store.jobs import backlogs
+from omos.store.schema import address_of, latest_revision, naming_faults, revision_of
+from omos.wiring.llm import build_llm
+from omos.wiring.pulling import public_models
+from omos.wiring.store import connect_database, missing_database_file
+from omos.wiring.translation import build_translator
+
+_LONG_WAIT_SECONDS = 60
+# A guide is stale once this many syncs should have renewed it.
+_MISSED_SYNCS = 3
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAULT = "FAULT"
+
+
+Finding = tuple[Verdict, str]
+
+
+def examine_installation(data_dir: Path | None) -> Iterator[tuple[str, Finding]]:
+    """Yield each finding with the name of its part. One part's fault hides no other's."""
+    try:
+        settings = load_settings(data_dir=data_dir)
+    except OmosError as error:
+        yield "settings", (Verdict.FAULT, f"{error} Nothing else can be checked before that.")
+        return
+    checks: dict[str, Callable[[Settings], Iterator[Finding]]] = {
+        "settings": _settings,
+        "database": _database,
+        "broker": _broker,
+        "models": _models,
+        "translators": _translators,
+        "guides": _guides,
+    }
+    for part, check in checks.items():
+        try:
+            for finding in check(settings):
+                yield part, finding
+        except OmosError as error:
+            yield part, (Verdict.FAULT, str(error))
+        except OSError as error:
+            yield part, (Verdict.FAULT, f"{error.filename}: {error.strerror}; check that path.")
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    yield Verdict.OK, "All values are valid."
+    known = {f"OMOS_{name.upper()}" for name in (*Settings.model_fields, "config")}
+    for name in sorted(os.environ):
+        if name.startswith("OMOS_") and name.upper() not in known:
+            similar = get_close_matches(name.upper(), known, n=1, cutoff=0.8)
+            remedy = f"did you mean {similar[0]}?" if similar else "remove it."
+            yield Verdict.NOTE, f"{name} is no setting and has no effect; {remedy}"
+    if not _is_writable(settings.cache_dir):
+        yield Verdict.FAULT, f"{settings.cache_dir} cannot be written; change OMOS_CACHE_DIR."
+
+
+def _database(settings: Settings) -> Iterator[Finding]:
+    if file := missing_database_file(settings):
+        if _is_writable(file.parent):
+            yield Verdict.NOTE, f"There is no {file} yet; `omos serve` creates it."
+        else:
+            yield Verdict.FAULT, f"{file} cannot be created; choose another --data-dir."
+        return
+    database = connect_database(settings)
+    if not _is_current(database):
+        yield Verdict.NOTE, f"{address_of(database)} needs migrating; run `omos db migrate`."
+        return
+    yield Verdict.OK, f"{address_of(database)} answers and is up to date."
+    with database.reading() as db:
+        queues = backlogs(db)
+    for service, backlog in queues.items():
+        if backlog.age_seconds > _LONG_WAIT_SECONDS:
+            command = f"omos worker {service}" if settings.redis_url else "omos serve"
+            wait = _span(timedelta(seconds=backlog.age_seconds))
+            yield Verdict.FAULT, f"A job has waited {wait} for the {service}; start `{command}`."
+
+
+def _broker(settings: Settings) -> Iterator[Finding]:
+    if settings.redis_url is None:
+        yield Verdict.OK, "None is set, and `omos serve` needs none."
+    elif not all(map(find_spec, ("celery", "redis"))):
+        yield Verdict.FAULT, "Celery or its Redis client is missing; install omos[cluster]."
+    else:
+        from omos.worker.broker import check_redis
+
+        check_redis(settings.redis_url.get_secret_value())
+        yield Verdict.OK, "Redis answers."
+
+
+def _models(settings: Settings) -> Iterator[Finding]:
+    for model in public_models(settings):
+        yield _model(model, settings.models_dir)
+    tuned = settings.reader_weights
+    if tuned and not any(tuned.glob("*.safetensors")):
+        yield Verdict.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
+    if settings.reader != "tagger":
+        llm = build_llm(settings)
+        try:
+            llm.complete([Turn("user", "Hello")], max_tokens=1)
+        except RemoteError as error:
+            yield Verdict.FAULT, f"{error} Check OMOS_LLM_URL and OMOS_LLM_KEY."
+        else:
+            yield Verdict.OK, "The reader's LLM answers."
+
+
+def _model(model: ModelSource, models_dir: Path | None) -> Finding:
+    from huggingface_hub import is_offline_mode, try_to_load_from_cache
+
+    if models_dir:
+        is_there = (models_dir / model.name / model.weights).is_file()
+    else:
+        cached = try_to_load_from_cache(model.name, model.weights, revision=model.revision)
+        is_there = isinstance(cached, str)
+    if is_there:
+        return Verdict.OK, f"{model.name} is on disk."
+    if models_dir or is_offline_mode():
+        place = models_dir or "the cache"
+        return Verdict.FAULT, f"{model.name} is not in {place}; run `omos models pull` online."
+    return Verdict.NOTE, f"{model.name} is downloaded at the first start, or by `omos models pull`."
+
+
+def _translators(settings: Settings) -> Iterator[Finding]:
+    translator = build_translator(settings, one_shot=True)
+    obstacles = translator.probe()
+    for name, obstacle in obstacles.items():
+        if obstacle is None:
+            yield Verdict.OK, f"{name} translates."
+        else:
+            # Nobody asked for the local model unless it is listed, and it comes by itself.
+            is_default = name == "local" and settings.translators is None
+            yield Verdict.NOTE if is_default else Verdict.FAULT, f"{name}: {obstacle}"
+    if not obstacles:
+        yield Verdict.NOTE, str(translator.notice())
+
+
+def _guides(settings: Settings) -> Iterator[Finding]:
+    database = _usable_database(settings)
+    if database is None:
+        yield Verdict.NOTE, "They are checked once the database is in order."
+        return
+    with database.reading() as db:
+        stored, syncs, moment = stored_guides(db), sync_states(db), now(db)
+    for region in sorted({*stored, *syncs, *settings.regions}):
+        if region in syncs and (problem := syncs[region].problem):
+            yield Verdict.FAULT, f"{region}: The last sync failed. {problem}"
+        elif region not in stored:
+            yield Verdict.NOTE, f"{region} is not fetched yet; run `omos guide sync {region}`."
+        else:
+            yield _guide(stored[region], moment - stored[region].fetched_at, settings)
+    if not stored and not settings.regions:
+        if settings.redis_url:
+            yield Verdict.FAULT, "None is stored; run `omos guide sync REGION`."
+        else:
+            yield Verdict.NOTE, "None is stored; `omos serve` takes --region, --pages or a sample."
+
+
+def _guide(guide: StoredGuide, age: timedelta, settings: Settings) -> Finding:
+    facts = f"{guide.region} has {guide.page_count:,} pages, fetched {_span(age)} ago"
+    interval = timedelta(minutes=settings.guide_sync_minutes)
+    if guide.source is Source.CMS and age > _MISSED_SYNCS * interval:
+        return Verdict.NOTE, f"{facts}; renew them with `omos guide sync {guide.region}`."
+    if settings.redis_url and not guide.answerable:
+        return Verdict.NOTE, f"{facts}; they are offered once `omos worker retriever` has run."
+    return Verdict.OK, f"{facts}."
+
+
+def _usable_database(settings: Settings) -> Database | None:
+    try:
+        if missing_database_file(settings):
+            return None
+        database = connect_database(settings)
+        return database if _is_current(database) else None
+    except OmosError:
+        return None
+
+
+def _is_current(database: Database) -> bool:
+    with naming_faults(database), database.reading() as db:
+        return revision_of(db) == latest_revision()
+
+
+def _is_writable(folder: Path) -> bool:
+    folder = folder.expanduser().absolute()
+    nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    return nearest.is_dir() and os.access(nearest, os.W_OK)
+
+
+def _span(span: timedelta) -> str:
+    return format_timedelta(span, locale="en")
