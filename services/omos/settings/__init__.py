@@ -25,6 +25,7 @@ from omos.settings.monitoring import MonitoringSettings
 from omos.settings.notifications import NotificationSettings
 from omos.settings.serving import ServingSettings
 from omos.settings.translation import TranslationSettings
+from omos.settings.workshop import WorkshopSettings
 
 
 class Settings(
@@ -39,6 +40,7 @@ class Settings(
     NotificationSettings,
     ServingSettings,
     TranslationSettings,
+    WorkshopSettings,
 ):
     model_config = SettingsConfigDict(env_prefix="OMOS_", env_ignore_empty=True, frozen=True)
 

@@ -10,6 +10,7 @@ from omos.store.calls import abandoned_calls_sweep
 from omos.store.database import Database
 from omos.store.work import Handler, Sweep
 from omos.wiring.notifications import build_notifier
+from omos.wiring.workshop import workshop_sweeps
 
 
 def build_handlers(database: Database, stages: Stages) -> list[Handler]:
@@ -25,4 +26,5 @@ def build_sweeps(settings: Settings, database: Database) -> list[Sweep]:
     return [
         *chat_sweeps(database, settings),
         abandoned_calls_sweep(database),
+        *workshop_sweeps(settings, database),
     ]

@@ -19,6 +19,7 @@ from omos.gateway.inbox import (
 from omos.gateway.inbox.error_pages import install_error_pages
 from omos.gateway.inbox.forms import check_form
 from omos.gateway.inbox.pages import STATIC
+from omos.gateway.inbox.workshop.app import install_workshop
 
 
 def create_inbox(backend: Backend) -> FastAPI:
@@ -37,4 +38,5 @@ def create_inbox(backend: Backend) -> FastAPI:
     app.include_router(accounts_page.router)
     app.include_router(region_page.router)
     app.include_router(audit_page.router)
+    install_workshop(app)
     return app

@@ -20,7 +20,7 @@ from omos.store.rate_limits import RateLimitedError
 from omos.store.tokens import new_token
 
 _FOLDER = Path(__file__).parent
-_DOMAINS = ("desk", "region")
+_DOMAINS = ("desk", "region", "workshop")
 _NOTICE_LIFETIME = timedelta(minutes=1)
 
 STATIC = StaticFolder(_FOLDER / "static", "/static", mounted_at=cookies.ROOT.rstrip("/"))

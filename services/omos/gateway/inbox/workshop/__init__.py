@@ -1,0 +1,1 @@
+"""The workshop's pages, for editors, for counselors in training and for volunteers."""

@@ -1,0 +1,1 @@
+"""Makes a test set for a region: generate, validate, annotate, export and quiz."""
