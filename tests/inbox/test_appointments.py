@@ -61,7 +61,7 @@ def test_a_proposal_arrives_once_as_a_card_and_as_text(newcomer, propose):
 def test_the_text_has_time_place_and_things_in_every_language(language):
     text = proposal_text(Meeting(**MEETING, bring="{x}"), language, Meeting(**MEETING))
 
-    assert text.count("(30.03.2026), 10:00–10:30") == 2
+    assert text.count("(30.03.2026)") == text.count("10:00–10:30") == 2
     assert "Musterweg 1" in text
     assert "{x}" in text
     assert ("Please" in text) == (language in {"en", "kmr"})

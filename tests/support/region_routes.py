@@ -13,7 +13,7 @@ _PROFILE = {"name": "Cem", "email": "cem@example.org", "role": "editor", "region
 
 
 def _colleague(scene):
-    return {"account_id": add_account(scene.database, "Colleague").id}
+    return {"account_id": add_account(scene.database, f"Colleague{scene.member.id}").id}
 
 
 def _link(scene):

@@ -83,8 +83,8 @@ def _when(meeting: Meeting, language: str) -> str:
     start, end = meeting.starts_at.astimezone(zone), meeting.ends_at.astimezone(zone)
     locale = _wording_language(language)
     # The date in digits too, as German offices write it: month names differ within one language.
-    digits = _left_to_right(f"({start:%d.%m.%Y}), {start:%H:%M}–{end:%H:%M}", language)
-    return f"{format_date(start, 'full', locale)} {digits}"
+    day = f"{format_date(start, 'full', locale)} ({start:%d.%m.%Y})"
+    return f"{day}, {_left_to_right(f'{start:%H:%M}–{end:%H:%M}', language)}"
 
 
 def _wording_language(language: str) -> str:

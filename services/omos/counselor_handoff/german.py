@@ -4,9 +4,10 @@ from sqlalchemy import Connection, select
 
 from omos import languages
 from omos.languages import GERMAN
-from omos.store.conversations import Author, Message, read_messages
+from omos.store.conversations import Author
 from omos.store.jobs import enqueue
 from omos.store.signals import Service
+from omos.store.tables.conversations import messages
 from omos.store.tables.jobs import jobs
 from omos.store.work import Stage
 
@@ -17,24 +18,22 @@ INTO_GERMAN = Stage("into_german", Service.TRANSLATOR)
 _MOST_AT_ONCE = 20
 
 
-def lacks_german(message: Message) -> bool:
-    return (
-        message.author is Author.NEWCOMER
-        and message.german is None
-        and languages.base(message.language or GERMAN) != GERMAN
+def without_german(db: Connection, conversation_id: int) -> list[int]:
+    """The ids of the newcomer's messages in other languages that have no translation."""
+    rows = db.execute(
+        select(messages.c.id, messages.c.language)
+        .where(messages.c.conversation_id == conversation_id)
+        .where(messages.c.author == Author.NEWCOMER, messages.c.german.is_(None))
+        .order_by(messages.c.sequence)
     )
+    return [row.id for row in rows if languages.base(row.language or GERMAN) != GERMAN]
 
 
 def request_german(db: Connection, conversation_id: int) -> None:
     """Queue the latest messages that lack German and have no job that may yet bring it."""
-    under_way = being_translated(db, conversation_id)
-    lacking = [
-        message
-        for message in reversed(read_messages(db, conversation_id))
-        if lacks_german(message) and message.id not in under_way
-    ]
-    for message in lacking[:_MOST_AT_ONCE]:
-        enqueue(db, INTO_GERMAN, str(message.id), conversation_id=conversation_id)
+    latest = without_german(db, conversation_id)[-_MOST_AT_ONCE:]
+    for message_id in sorted(set(latest) - being_translated(db, conversation_id)):
+        enqueue(db, INTO_GERMAN, str(message_id), conversation_id=conversation_id)
 
 
 def being_translated(db: Connection, conversation_id: int) -> set[int]:

@@ -32,6 +32,7 @@ _NO_ARTICLE = "".join(
     for article in ("ihre", "ihrer", "eine", "einer", "die", "der", "jede", "als")
 )
 _DATE = r"\d{1,2}[./-] ?(?:\d{1,2}[./-] ?|[^\W\d]{3,9} )\d{2,4}|\d{4}-\d\d-\d\d"
+_TIME = r"\d\d\.\d\d ?-"
 _STREET_KIND = r"(?i:stra(?:ß|ss)e|str\.?|weg|platz|allee|gasse|ring|damm|ufer)"
 _ID_LABEL = (
     r"aktenzeichen|az\.|geschäftszeichen|steuer-?id|"
@@ -51,10 +52,16 @@ _PATTERNS = [
         ),
         (Kind.BIRTH_DATE, rf"(?<!\d)({_DATE})[^\d.]{{0,25}} geboren"),
         (Kind.ID_NUMBER, rf"(?i:\b(?:{_ID_LABEL}))[^\d.]{{0,10}}(\d[\w/ -]{{3,25}}\d)"),
-        (Kind.PHONE, rf"(?<![\w.,:])(?!{_DATE})(?:\+|\(?[0٠۰])\d(?:[ ()/.-]{{0,3}}\d){{6,14}}\b"),
+        # The forms of the pension insurance number and of the tax ID.
+        (Kind.ID_NUMBER, r"\b\d\d \d{6} [A-Z] \d{3}\b|(?<![\d+])[1-9]\d(?: \d{3}){3}\b"),
+        (
+            Kind.PHONE,
+            rf"(?<!\w)(?<!\d[.,:])(?!{_DATE}|{_TIME})"
+            r"(?:\+|\(?[0٠۰])\d(?:[ ()/.-]{0,3}\d){6,14}\b",
+        ),
         # Passports, residence permits, insurance and customer numbers mix capitals and digits.
         (Kind.ID_NUMBER, r"\b(?=(?:[A-Z]*\d){4})(?=\d*[A-Z])[A-Z\d]{8,20}\b"),
-        (Kind.ID_NUMBER, r"\b\d\d \d{6} [A-Z] \d{3}\b|\b\d\d(?: \d{3}){3}\b|\b\d{7,}(?:[-/]\d+)?"),
+        (Kind.ID_NUMBER, r"\b\d{7,}(?:[-/]\d+)?"),
         (
             Kind.ADDRESS,
             rf"\b{_NAME}(?:{_STREET_KIND}| (?:Straße|Strasse|Str\.|Weg|Platz|Allee))"

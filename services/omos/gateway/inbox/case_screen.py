@@ -17,7 +17,7 @@ from omos.counselor_handoff.appointments import appointments_of, upcoming_appoin
 from omos.counselor_handoff.audit import record_opening
 from omos.counselor_handoff.cases import Case, latest_case
 from omos.counselor_handoff.drafts import read_draft
-from omos.counselor_handoff.german import being_translated, lacks_german
+from omos.counselor_handoff.german import being_translated, without_german
 from omos.counselor_handoff.notes import read_notes
 from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import InputError, OmosError
@@ -98,6 +98,7 @@ class CaseScreen:
     def _conversation(self, db: Connection, case: Case) -> dict[str, object]:
         # Before the messages, so that a translation landing in between is not called missing.
         under_way = being_translated(db, case.conversation_id)
+        untranslated = without_german(db, case.conversation_id)
         messages = read_messages(db, case.conversation_id)
         notes = read_notes(db, case.conversation_id)
         spoken = _reply_language(messages) or case.language
@@ -110,7 +111,7 @@ class CaseScreen:
         return {
             "seen": messages[-1].sequence if messages else 0,
             "history": list(merge(messages, notes, key=attrgetter("created_at"))),
-            "without_german": {each.id for each in messages if lacks_german(each)},
+            "without_german": untranslated,
             "under_way": under_way,
             "appointments": appointments_of(db, case.conversation_id),
             "upcoming": upcoming_appointment(db, case.conversation_id),

@@ -45,6 +45,7 @@ function focusComposer() {
   const fields = [...composer.querySelectorAll("[data-focus], textarea, .field input")];
   const field = fields.find((candidate) => candidate.offsetParent);
   field.focus();
+  composer.scrollIntoView({ block: "nearest" });
   if (field.matches("textarea")) field.setSelectionRange(field.value.length, field.value.length);
 }
 
@@ -57,6 +58,16 @@ async function insert(passage) {
   text.value = `${text.value.trimEnd()}\n\n${passage}\n`.trimStart();
   text.dispatchEvent(new Event("input", { bubbles: true }));
   focusComposer();
+}
+
+// The history gives way as the composer grows, and should do so at its top.
+function keepEndInView() {
+  let height = history.clientHeight;
+  history.scrollTop = history.scrollHeight;
+  new ResizeObserver(() => {
+    history.scrollTop += Math.max(0, height - history.clientHeight);
+    height = history.clientHeight;
+  }).observe(history);
 }
 
 function enhanceCase() {
@@ -80,8 +91,12 @@ function enhanceCase() {
     event.preventDefault();
     event.target.closest("form")?.querySelector("[data-shortcut]").click();
   });
+  // Nor must the second half of a double click, since Send appears where Preview was.
+  composer.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+  });
   keepDrafts(composer);
-  history.scrollTop = history.scrollHeight;
+  keepEndInView();
 }
 
 follow(document.querySelector("[data-events]").dataset);
