@@ -3,31 +3,58 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from omos.chat.retention import enforce_retention
+from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.logs import JsonFormatter
 from omos.store.schema import all_tables
 from tests.support.chat import Newcomer, add_account, counselor_says
-from tests.support.stages import ANSWERED
+from tests.support.desk import Staff
+from tests.support.stages import ANSWERED, REGION
 
 MARKER = "Zwergflusspferd"
 RETENTION = timedelta(days=90)
 
 
-def stored_bytes(database):
+def marked_files(database):
+    """Among an SQLite database and its write-ahead log. PostgreSQL promises no overwriting."""
+    if database.engine.name != "sqlite":
+        return []
     path = Path(database.engine.url.database)
-    return b"".join(file.read_bytes() for file in path.parent.glob(f"{path.name}*"))
+    files = sorted(path.parent.glob(f"{path.name}*"))
+    return [file.name for file in files if MARKER.encode() in file.read_bytes()]
 
 
-@pytest.mark.parametrize("way", ["deletion", "expiry"])
-def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock, caplog, way):
-    caplog.set_level(logging.DEBUG, "omos")
-    caplog.handler.setFormatter(JsonFormatter())
+def marked_tables(database):
+    tables = rows_by_table(database).items()
+    return {name for name, rows in tables if MARKER in str([tuple(row) for row in rows])}
+
+
+def rows_by_table(database):
+    with database.reading() as db:
+        tables = all_tables().tables.values()
+        return {table.name: rows for table in tables if (rows := db.execute(select(table)).all())}
+
+
+def tables_of_a_conversation():
+    """Those whose rows are deleted with it. A new one fails the test until that fills it."""
+    names = {"conversations"}
+    for table in all_tables().sorted_tables:
+        parents = {key.column.table.name for key in table.foreign_keys if key.ondelete == "CASCADE"}
+        if parents & names:
+            names.add(table.name)
+    return names
+
+
+def leave_the_marker_everywhere(client, work, database, stages):
+    with database.writing() as db:
+        save_region_settings(db, REGION, RegionSettings(notify_webhook=True))
     newcomer = Newcomer.start(client, language="en")
     newcomer.send(f"{MARKER} " * 200)
     work()
-    counselor_says(database, newcomer.case(database), add_account(database), MARKER)
+    # Moves the first message from the write-ahead log into the file, so that both hold some.
+    database.erase_deleted()
 
     def fail(question):
         raise RuntimeError(question.text)
@@ -35,7 +62,27 @@ def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock
     stages.before["translate"] = fail
     newcomer.send(f"What is a {MARKER}?")
     work()
-    assert MARKER.encode() in stored_bytes(database)
+    newcomer.request("POST", "/transfer").raise_for_status()
+    counselor, case = Staff.signed_in(client), newcomer.case(database)
+    counselor_says(database, case, counselor.account, f"A {MARKER}.", german=f"Ein {MARKER}.")
+    meeting = {"day": "2026-04-01", "time": "10:00", "place": MARKER, "bring": MARKER}
+    counselor.post(f"/cases/{case.id}/appointment/send", **meeting)
+    counselor.post(f"/cases/{case.id}/notes", note=MARKER)
+    counselor.post(f"/cases/{case.id}/draft", text=MARKER)
+    counselor.post(f"/answers/from/{case.id}", question=MARKER, answer=MARKER, source=MARKER)
+    return newcomer
+
+
+@pytest.mark.parametrize("way", ["deletion", "expiry"])
+def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock, caplog, way):
+    caplog.set_level(logging.DEBUG, "omos")
+    caplog.handler.setFormatter(JsonFormatter())
+    newcomer = leave_the_marker_everywhere(client, work, database, stages)
+    assert tables_of_a_conversation() <= rows_by_table(database).keys()
+    with_text = {"messages", "jobs", "notes", "drafts", "appointments", "reviewed_answers"}
+    assert marked_tables(database) == with_text
+    if database.engine.name == "sqlite":
+        assert marked_files(database) == ["omos.db", "omos.db-wal"]
 
     if way == "deletion":
         assert newcomer.request("DELETE").status_code == 204
@@ -43,14 +90,13 @@ def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock
         clock.advance(days=90)
         enforce_retention(database, RETENTION)
 
-    assert MARKER.encode() not in stored_bytes(database)
+    assert not marked_tables(database)
+    assert not marked_files(database)
     assert "RuntimeError" in caplog.text
     assert MARKER not in caplog.text
     assert newcomer.request("GET").status_code == 401
-    with database.reading() as db:
-        tables = all_tables().tables.values()
-        filled = {t.name for t in tables if db.scalar(select(func.count()).select_from(t))}
-    assert filled <= {"accounts", "audit_trail", "rate_counters"}
+    staffs = {"accounts", "sign_ins", "audit_trail", "rate_counters", "region_settings"}
+    assert rows_by_table(database).keys() <= staffs
 
 
 def test_a_running_job_cannot_bring_a_deleted_conversation_back(newcomer, work, database, stages):
@@ -59,7 +105,8 @@ def test_a_running_job_cannot_bring_a_deleted_conversation_back(newcomer, work, 
 
     work()
 
-    assert MARKER.encode() not in stored_bytes(database)
+    assert not marked_tables(database)
+    assert not marked_files(database)
 
 
 def test_expiry_counts_from_the_last_message(newcomer, database, clock):
@@ -70,3 +117,25 @@ def test_expiry_counts_from_the_last_message(newcomer, database, clock):
     assert enforce_retention(database, RETENTION) == 0
     clock.advance(seconds=1)
     assert enforce_retention(database, RETENTION) == 1
+
+
+def test_the_staffs_traces_expire_too(client, database, clock):
+    admin, leaver = Staff.signed_in(client, "Alma", "admin"), add_account(database)
+    admin.post(f"/accounts/{admin.account.id}/link")
+    admin.post(f"/accounts/{leaver.id}/access", active="false")
+
+    clock.advance(days=89)
+    enforce_retention(database, RETENTION)
+    assert rows_by_table(database).keys() == {"accounts", "audit_trail"}
+    assert len(rows_by_table(database)["accounts"]) == 2
+    clock.advance(days=2)
+    enforce_retention(database, RETENTION)
+
+    assert rows_by_table(database).keys() == {"accounts"}
+    assert [row.name for row in rows_by_table(database)["accounts"]] == ["Alma"]
+
+
+def test_the_privacy_page_names_every_table():
+    page = (Path(__file__).parents[2] / "docs" / "privacy.md").read_text(encoding="utf-8")
+
+    assert [name for name in all_tables().tables if f"`{name}`" not in page] == []
