@@ -104,3 +104,17 @@ def test_a_damaged_cache_only_costs_time(embedder, tmp_path):
     retriever.replace_guide(guide(*PAGES))
 
     assert titles(retriever, "Kaution")[0] == "Kaution"
+
+
+def test_a_region_that_left_memory_comes_back_without_embedding_its_pages(embedder, tmp_path):
+    recording = RecordingEmbedder(embedder)
+    retriever = Retriever(recording, VectorCache(recording, tmp_path), indexed_regions=1)
+    retriever.replace_guide(guide(*PAGES))
+    retriever.replace_guide(guide(page("Bus", "Der Bus fährt stündlich.", region="nachbarort")))
+    recording.embedded.clear()
+
+    assert titles(retriever, "Kaution")[0] == "Kaution"
+    assert set(recording.embedded) == {"Kaution"}
+    (tmp_path / "vectors.sqlite").unlink()
+    assert titles(retriever, "Bus", region="nachbarort") == ["Bus"]
+    assert "Bus. Der Bus fährt stündlich." in recording.embedded

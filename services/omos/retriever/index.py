@@ -8,13 +8,17 @@ from numpy.typing import NDArray
 from omos.domain import Page
 from omos.retriever import passages
 from omos.retriever.lexical import GramIndex
-from omos.retriever.ports import Vectors
+from omos.retriever.ports import Embedder, Vectors
 from omos.retriever.vector_cache import VectorCache
 
 # Words this much less alike than the best match count about a third as much.
 _WORD_TEMPERATURE = 0.07
 # Keeps a few chance matches, as between two languages, from looking like a clear lead.
 _LEXICAL_NOISE = 1.0
+# Without it, whitening would blow up the directions that hold only noise.
+_SHRINKAGE = 4
+# A guide may have a single passage, and then nothing varies.
+_TINY = 1e-6
 
 
 class SpellingIndex:
@@ -41,12 +45,14 @@ class MeaningIndex:
         region = pages[0].region
         by_page = [passages.passages(page) for page in pages]
         self._first_passages = _starts(by_page)
-        self._passages = cache.embed([t for page in by_page for t in page], f"Indexing {region}")
-        sums = np.add.reduceat(self._passages, self._first_passages)
-        self._pages = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        vectors = cache.embed([text for page in by_page for text in page], f"Indexing {region}")
+        self._whiten = _Whitening(vectors)
+        self._passages = self._whiten(vectors)
+        self._pages = _unit(np.add.reduceat(self._passages, self._first_passages))
 
         vocabularies = [passages.vocabulary(page) for page in pages]
         rows: dict[str, int] = {}
+        self._vocabulary = rows
         self._word_rows = np.array(
             [rows.setdefault(word, len(rows)) for page in vocabularies for word in page]
         )
@@ -54,11 +60,18 @@ class MeaningIndex:
         self._words = cache.embed(list(rows), f"Indexing the words of {region}")
         self._lengths = np.log([max(1, len(page.lines)) for page in pages], dtype=np.float32)
 
+    def word_vectors(self, words: Sequence[str], embedder: Embedder) -> Vectors:
+        """In no fixed order. Only the words that the guide lacks cost a pass of the model."""
+        known = self._words[[self._vocabulary[word] for word in words if word in self._vocabulary]]
+        others = [word for word in words if word not in self._vocabulary]
+        return np.concatenate([known, embedder.embed(others)]) if others else known
+
     def signals(self, question: Vectors, words: Vectors) -> Vectors:
         """Likeness of the best passage, the whole page and its words, and length: (4, pages)."""
-        best_passage = np.maximum.reduceat(self._passages @ question, self._first_passages)
-        signals = [best_passage, self._pages @ question, self._word_matches(question, words)]
-        return _standardised([*signals, self._lengths], noise=1e-6)
+        whitened = self._whiten(question)
+        best_passage = np.maximum.reduceat(self._passages @ whitened, self._first_passages)
+        signals = [best_passage, self._pages @ whitened, self._word_matches(question, words)]
+        return _standardised([*signals, self._lengths], noise=_TINY)
 
     def _word_matches(self, question: Vectors, words: Vectors) -> Vectors:
         """A dictionary of sorts: each word votes for the few pages that hold its like."""
@@ -68,6 +81,24 @@ class MeaningIndex:
         importance = np.clip(words @ question, 0.05, 1)
         votes: Vectors = importance @ np.log1p(odds / odds.mean(axis=1, keepdims=True))
         return votes
+
+
+class _Whitening:
+    """Damps what all passages of a guide share ("help", "Germany"), so that the rest decides."""
+
+    def __init__(self, passages: Vectors) -> None:
+        self._mean = passages.mean(axis=0)
+        centred = passages - self._mean
+        variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
+        self._matrix = directions / np.sqrt(variances + _SHRINKAGE * variances.mean() + _TINY)
+
+    def __call__(self, vectors: Vectors) -> Vectors:
+        return _unit((vectors - self._mean) @ self._matrix)
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    unit: Vectors = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + _TINY)
+    return unit
 
 
 def _starts(groups: Sequence[Sequence[str]]) -> NDArray[np.int64]:

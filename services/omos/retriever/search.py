@@ -1,9 +1,11 @@
 """Ranks a region's pages for a question."""
 
+from collections import OrderedDict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
+from threading import Lock
 
 import numpy as np
 
@@ -17,10 +19,11 @@ from omos.retriever.vector_cache import VectorCache
 
 _HITS = 10
 _MOST_WORDS = 40
+_INDEXED_LANGUAGES = 10
 # In the order of the indexes' signals. Fitted on the training questions, so that a score is a
 # log-odds: a lead of 1 makes a page about e times as likely to be the right one.
-_SAME_LANGUAGE = {"spelling": (0.5, 0.2, 0.4), "meaning": (0.5, 0.5, 0.55, -0.15)}
-_ACROSS_LANGUAGES = {"spelling": (0.2, 0.2, 0.0), "meaning": (1.1, 0.6, 0.75, -0.35)}
+_SAME_LANGUAGE = {"spelling": (0.4, 0.17, 0.28), "meaning": (0.35, 0.72, 0.25, -0.23)}
+_ACROSS_LANGUAGES = {"spelling": (0.05, 0.12, 0.2), "meaning": (0.55, 0.95, 0.5, -0.28)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,36 +51,50 @@ class _Snapshot:
             raise InputError(f"The guide of {guide.region} has no page with text; add one.")
         self.meaning = MeaningIndex(self.pages, cache)
         self.spelling = SpellingIndex(self.pages)
-        self.spelling_in = lru_cache(maxsize=32)(self._spelling_in)
+        # Not a bound method: that cycle would keep a replaced snapshot in memory.
+        self.spelling_in = lru_cache(maxsize=_INDEXED_LANGUAGES)(
+            partial(_spelling_in, guide, self.pages, self.spelling)
+        )
 
-    def version(self, page: Page, language: str) -> Page | None:
-        for slug in languages.readable_versions(language):
-            found = self.guide.pages.get(page.translations.get(slug, ""))
-            if slug == page.language:
-                return page
-            if found and found.lines:
-                return found
+
+def _version(guide: Guide, page: Page, language: str) -> Page | None:
+    for slug in languages.readable_versions(language):
+        if slug == page.language:
+            return page
+        found = guide.pages.get(page.translations.get(slug, ""))
+        if found and found.lines:
+            return found
+    return None
+
+
+def _spelling_in(
+    guide: Guide, pages: Sequence[Page], own: SpellingIndex, language: str
+) -> SpellingIndex | None:
+    versions = [_version(guide, page, language) for page in pages]
+    if all(version is page for version, page in zip(versions, pages, strict=True)):
+        return own
+    if not any(versions):
         return None
-
-    def _spelling_in(self, language: str) -> SpellingIndex | None:
-        versions = [self.version(page, language) for page in self.pages]
-        if all(version is page for version, page in zip(versions, self.pages, strict=True)):
-            return self.spelling
-        if not any(versions):
-            return None
-        # An untranslated page must stay within reach, if only by its names and office terms.
-        return SpellingIndex([v or page for v, page in zip(versions, self.pages, strict=True)])
+    # An untranslated page must stay within reach, if only by its names and office terms.
+    return SpellingIndex([version or page for version, page in zip(versions, pages, strict=True)])
 
 
 class Retriever:
-    def __init__(self, embedder: Embedder, cache: VectorCache) -> None:
+    def __init__(self, embedder: Embedder, cache: VectorCache, indexed_regions: int = 20) -> None:
+        """Only the regions asked last stay indexed; the others come back from the cache."""
         self._embedder = embedder
+        self._guides: dict[str, Guide] = {}
+        self._snapshots: OrderedDict[str, _Snapshot] = OrderedDict()
+        self._indexed_regions = indexed_regions
         self._cache = cache
-        self._snapshots: dict[str, _Snapshot] = {}
+        self._lock = Lock()
 
     def replace_guide(self, guide: Guide) -> None:
         """Index the guide, then swap it in; until then, searches see the region's old one."""
-        self._snapshots[guide.region] = _Snapshot(guide, self._cache)
+        snapshot = _Snapshot(guide, self._cache)
+        with self._lock:
+            self._guides[guide.region] = guide
+            self._keep(snapshot)
 
     def search(
         self, region: str, wordings: Sequence[Wording], without: Collection[str] = ()
@@ -96,20 +113,32 @@ class Retriever:
 
     def version_in(self, page: Page, language: str) -> Page | None:
         """The municipality's own version of the page for a reader of this language."""
-        return self._snapshot(page.region).version(page, language)
+        return _version(self._guides[page.region], page, language)
 
     def _snapshot(self, region: str) -> _Snapshot:
-        if region not in self._snapshots:
-            known = ", ".join(sorted(self._snapshots))
+        if region not in self._guides:
+            known = ", ".join(sorted(self._guides))
             raise InputError(f"There is no guide for the region {region}; choose one of {known}.")
-        return self._snapshots[region]
+        snapshot = self._snapshots.get(region) or _Snapshot(self._guides[region], self._cache)
+        with self._lock:
+            if snapshot.guide is self._guides[region]:
+                self._keep(snapshot)
+        return snapshot
+
+    def _keep(self, snapshot: _Snapshot) -> None:
+        self._snapshots[snapshot.guide.region] = snapshot
+        self._snapshots.move_to_end(snapshot.guide.region)
+        if len(self._snapshots) > self._indexed_regions:
+            self._snapshots.popitem(last=False)
 
     def _scores(self, snapshot: _Snapshot, wording: Wording) -> Vectors:
-        vectors = self._embedder.embed([wording.text, *passages.words(wording.text)[-_MOST_WORDS:]])
+        (vector,) = self._embedder.embed([wording.text])
+        words = passages.words(wording.text)[-_MOST_WORDS:]
+        word_vectors = snapshot.meaning.word_vectors(words, self._embedder)
         own_spelling = snapshot.spelling_in(wording.language)
         weights = _SAME_LANGUAGE if own_spelling else _ACROSS_LANGUAGES
         spelling = (own_spelling or snapshot.spelling).signals(wording.text)
-        meaning = snapshot.meaning.signals(vectors[0], vectors[1:])
+        meaning = snapshot.meaning.signals(vector, word_vectors)
         scores: Vectors = weights["spelling"] @ spelling + weights["meaning"] @ meaning
         return scores
 

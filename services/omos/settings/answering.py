@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_cache_path
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PositiveInt
 
 from omos.domain import Mode
 
@@ -12,4 +12,5 @@ class AnsweringSettings(BaseModel):
     mode: Mode = Mode.CAUTIOUS
     reader_weights: Path | None = None
     models_dir: Path | None = None
+    indexed_regions: PositiveInt = 20
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("omos"))

@@ -49,7 +49,9 @@ def build_retriever(
     settings: Settings, guides: Mapping[str, Guide], embedder: Embedder | None = None
 ) -> GuideSearch:
     embedder = embedder or build_embedder(settings)
-    retriever = Retriever(embedder, VectorCache(embedder, settings.cache_dir))
+    retriever = Retriever(
+        embedder, VectorCache(embedder, settings.cache_dir), settings.indexed_regions
+    )
     for guide in guides.values():
         retriever.replace_guide(guide)
     return GuideSearch(retriever)
