@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -11,7 +14,7 @@ from omos.domain import InputError, Mode
 from omos.models import READER_BASE_MODEL, fetch_model
 from omos.reader.network import TaggerNetwork
 from omos.reader.selection import OperatingPoint, select_lines
-from omos.reader.tagger import SHIPPED_WEIGHTS, Tagger
+from omos.reader.tagger import SHIPPED_WEIGHTS, Scorer, Tagger
 from omos.reader.windows import WINDOW_TOKENS, WindowCutter
 
 LIBRARY = [
@@ -110,3 +113,30 @@ def test_damaged_weights_are_refused_by_name(base, tmp_path):
 
 def test_the_shipped_weights_stay_under_25_megabytes():
     assert (SHIPPED_WEIGHTS / "weights.safetensors").stat().st_size < 25_000_000
+
+
+def test_eight_bits_score_nearly_as_full_precision_does(base):
+    question = "Wie lange darf ich Bücher ausleihen?"
+    (served,) = Scorer(base, SHIPPED_WEIGHTS).score(question, [LIBRARY])
+    (full,) = Scorer(base, SHIPPED_WEIGHTS, torch.float32).score(question, [LIBRARY])
+
+    assert served.logit == pytest.approx(full.logit, abs=0.5)
+    assert served.lines == pytest.approx(full.lines, abs=0.1)
+
+
+def test_a_page_scores_the_same_whatever_is_read_beside_it(tagger):
+    (alone,) = tagger.read("Was kostet das?", [LIBRARY], Mode.BALANCED)
+    _, together = tagger.read("Was kostet das?", [LIBRARY[:3], LIBRARY], Mode.BALANCED)
+
+    assert together.scores == pytest.approx(alone.scores, abs=1e-4)
+
+
+def test_the_runtime_s_telemetry_is_off_before_it_is_loaded(tmp_path):
+    # Stands in for the runtime, whose real import would be the very report to prevent.
+    (tmp_path / "onnxruntime.py").write_text(
+        "import os; print(os.environ.get('ORT_DISABLE_TELEMETRY')); raise SystemExit"
+    )
+    program = "from omos.reader.quantised import QuantisedLayers; QuantisedLayers([])"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
+
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"1\n"

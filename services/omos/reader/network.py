@@ -13,10 +13,10 @@ from transformers import AutoModelForSequenceClassification, logging
 from omos.reader.windows import NO_LINE, SHAPE_FEATURES, WindowedPage
 
 # The lower layers hold what the languages share; tuning them on so little data would blur it.
-_FROZEN_LAYERS = 4
+_FROZEN_LAYERS = 5
 _LINE_WIDTH = 128
-# Matrix kernels run twice as fast on sizes that fill their registers.
-_ALIGNMENT = 32
+# Half-precision kernels run twice as fast on sizes that fill their registers.
+_HALF_ALIGNMENT = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +44,12 @@ class TaggerNetwork(nn.Module):
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def forward(self, pages: Sequence[WindowedPage]) -> list[PageLogits]:
-        windows = [window for page in pages for window in page.windows]
-        lengths = [len(window.tokens) for window in windows]
-        states = self.encode([window.tokens for window in windows]).float()  # (tokens, width)
+        windows = [window.tokens for page in pages for window in page.windows]
+        return self.judge(pages, self.encode(windows).float())
+
+    def judge(self, pages: Sequence[WindowedPage], states: Tensor) -> list[PageLogits]:
+        """The states are those of all the pages' windows, end to end: (tokens, width)."""
+        lengths = [len(window.tokens) for page in pages for window in page.windows]
         with torch.autocast(states.device.type, enabled=False):
             openings = torch.stack([window[:1] for window in states.split(lengths)])
             relevance = self.relevance(openings)  # (windows, 1)
@@ -65,22 +68,28 @@ class TaggerNetwork(nn.Module):
         A batch padded to its longest window would spend a third of the work on padding.
         """
         weight = self.layers[0].output.dense.weight
-        slots = [torch.arange(len(window) + -len(window) % _ALIGNMENT) for window in windows]
+        is_half = weight.dtype != torch.float32 or torch.is_autocast_enabled(weight.device.type)
+        alignment = _HALF_ALIGNMENT if is_half else 1
+        slots = [torch.arange(len(window) + -len(window) % alignment) for window in windows]
         filled = [slot < len(window) for slot, window in zip(slots, windows, strict=True)]
         is_token = torch.cat(filled).to(weight.device)
         tokens = torch.zeros_like(is_token, dtype=torch.long)
         tokens[is_token] = tokens.new_tensor([token for window in windows for token in window])
-        states: Tensor = self.embeddings(
-            input_ids=tokens[None],
-            position_ids=torch.cat(slots).to(weight.device)[None] + self._first_position,
-            token_type_ids=torch.zeros_like(tokens)[None],
-        )[0].to(weight.dtype)
+        states = self.embed(tokens, torch.cat(slots).to(weight.device)).to(weight.dtype)
         masks = [torch.where(window, 0.0, -torch.inf).to(weight) for window in filled]
         for layer in self.layers:
             attended = _attend(layer.attention.self, states, masks)
             states = layer.attention.output(attended, states)
             states = layer.output(layer.intermediate(states), states)
         return states[is_token]
+
+    def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        states: Tensor = self.embeddings(
+            input_ids=tokens[None],
+            position_ids=positions[None] + self._first_position,
+            token_type_ids=torch.zeros_like(tokens)[None],
+        )
+        return states[0]
 
 
 def _attend(attention: Any, states: Tensor, masks: list[Tensor]) -> Tensor:

@@ -1,22 +1,25 @@
 """The default reader: a small multilingual transformer that runs on a CPU."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from threading import Lock
 
 import torch
 
 from omos.domain import Mode
 from omos.hardware import best_device, fastest_dtype
-from omos.reader.network import TaggerNetwork
+from omos.reader.batching import Batcher
+from omos.reader.network import PageLogits, TaggerNetwork
 from omos.reader.ports import Document, Reading
+from omos.reader.quantised import QuantisedLayers
 from omos.reader.selection import Calibration, load_calibration, select_lines
 from omos.reader.weights import WEIGHTS_FILE, apply_difference
-from omos.reader.windows import WindowCutter
+from omos.reader.windows import WindowCutter, WindowedPage
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "shipped"
+
+_Forward = Callable[[Sequence[WindowedPage]], list[PageLogits]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,29 +31,55 @@ class PageScores:
 
 
 class Scorer:
-    def __init__(self, base_folder: Path, weights_folder: Path) -> None:
+    def __init__(
+        self, base_folder: Path, weights_folder: Path, dtype: torch.dtype | None = None
+    ) -> None:
+        """By default the layers run in half precision on a GPU, and in eight bits on a CPU."""
         self._cutter = WindowCutter(base_folder)
-        self._network = TaggerNetwork(base_folder)
-        apply_difference(self._network, weights_folder)
+        network = TaggerNetwork(base_folder).eval()
+        apply_difference(network, weights_folder)
         device = best_device()
-        self._network.eval().to(device).layers.to(fastest_dtype(device))
-        # One pass already uses every core; two at once would only fight.
-        self._lock = Lock()
+        self._forward: _Forward = network
+        if device.type == "cpu" and dtype is None:
+            self._forward = _quantised(network)
+        else:
+            network.to(device).layers.to(dtype or fastest_dtype(device))
+        # A CPU is as busy with a few pages as with many, so there nothing is worth waiting for.
+        tokens, seconds = (32_768, 0.005) if device.type == "cuda" else (1_024, 0.0)
+        self._batcher = Batcher(self._run, batch_tokens=tokens, wait_seconds=seconds)
 
     def score(self, question: str, documents: Sequence[Document]) -> list[PageScores]:
-        pages = [self._cutter.cut(question, document) for document in documents]
-        with self._lock, torch.inference_mode():
-            logits = [self._network([page])[0] for page in pages]
+        return self._batcher.run([self._cutter.cut(question, document) for document in documents])
+
+    @torch.inference_mode()
+    def _run(self, pages: Sequence[WindowedPage]) -> list[PageScores]:
         return [
             PageScores(page.answerable.item(), tuple(page.lines.sigmoid().tolist()))
-            for page in logits
+            for page in self._forward(pages)
         ]
 
 
+def _quantised(network: TaggerNetwork) -> _Forward:
+    layers = QuantisedLayers(network.layers)
+    del network.layers
+
+    def forward(pages: Sequence[WindowedPage]) -> list[PageLogits]:
+        windows = [torch.tensor(window.tokens) for page in pages for window in page.windows]
+        states = [layers(network.embed(window, torch.arange(len(window)))) for window in windows]
+        return network.judge(pages, torch.cat(states))
+
+    return forward
+
+
 class Tagger:
-    def __init__(self, base_folder: Path, weights_folder: Path = SHIPPED_WEIGHTS) -> None:
+    def __init__(
+        self,
+        base_folder: Path,
+        weights_folder: Path = SHIPPED_WEIGHTS,
+        dtype: torch.dtype | None = None,
+    ) -> None:
         self._calibration = load_calibration(weights_folder)
-        self._scorer = Scorer(base_folder, weights_folder)
+        self._scorer = Scorer(base_folder, weights_folder, dtype)
         self.version = _version(weights_folder, self._calibration)
 
     def read(self, question: str, documents: Sequence[Document], mode: Mode) -> list[Reading]:
