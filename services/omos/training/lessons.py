@@ -13,12 +13,12 @@ from omos.training.topics import Topic
 
 # A question that came in many languages is drawn more often, but not so often that it is memorised.
 _MOST_DRAWS = 3
-_WRONG_PAGE_SHARE = 0.7
+_WRONG_PAGE_SHARE = 0.5
 # Nobody checked the retriever's wrong pages, and some of them do answer.
 _WRONG_PAGE_TARGET = 0.08
 # Most of a long page teaches nothing, so most lessons show only a stretch of it.
-_CROP_SHARE = 0.7
-_CROP_CHARACTERS = (500, 1100)
+_CROP_SHARE = 0.85
+_CROP_CHARACTERS = (350, 900)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

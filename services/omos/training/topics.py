@@ -11,8 +11,8 @@ from omos.reader.ports import Document
 
 _WRONG_PAGES = 5
 
-# Given a guide's pages, returns the function that ranks them for a question.
-Ranker = Callable[[Sequence[Page]], Callable[[str], Sequence[Page]]]
+# Given a guide's pages and some questions, returns the best pages for each question.
+Ranker = Callable[[Sequence[Page], Sequence[str]], Sequence[Sequence[Page]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,20 +59,17 @@ def with_wrong_pages(topics: Sequence[Topic], ranker: Ranker) -> list[Topic]:
     for topic in topics:
         pages = guides[topic.original.city, topic.original.language]
         pages.setdefault(topic.original.lines, _as_page(topic.original, len(pages)))
-    rankers = {key: ranker(list(pages.values())) for key, pages in guides.items()}
-
-    def wrong_pages(example: Example) -> tuple[Document, ...]:
-        # Where the labelled page has no answer, another one well may.
-        if not example.answers:
-            return ()
-        ranked = rankers[example.city, example.language](example.question)
-        documents = ((page.title, *(line.text for line in page.lines)) for page in ranked)
-        return tuple(page for page in documents if not _repeats(page, example))[:_WRONG_PAGES]
-
-    return [
-        replace(topic, wrong_pages=wrong_pages(topic.original))
-        for topic in track(topics, "Finding wrong pages")
-    ]
+    # Where the labelled page has no answer, another one well may.
+    answerable = [topic.original for topic in topics if topic.original.answers]
+    wrong_pages: dict[Example, tuple[Document, ...]] = {}
+    for guide, pages in track(list(guides.items()), "Finding wrong pages"):
+        examples = [each for each in answerable if (each.city, each.language) == guide]
+        rankings = ranker(list(pages.values()), [example.question for example in examples])
+        for example, ranked in zip(examples, rankings, strict=True):
+            documents = ((page.title, *(line.text for line in page.lines)) for page in ranked)
+            wrong = (document for document in documents if not _repeats(document, example))
+            wrong_pages[example] = tuple(wrong)[:_WRONG_PAGES]
+    return [replace(topic, wrong_pages=wrong_pages.get(topic.original, ())) for topic in topics]
 
 
 def _repeats(document: Document, example: Example) -> bool:
