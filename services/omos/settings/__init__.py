@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, field_validator
 from pydantic_settings import (
     BaseSettings,
     PydanticBaseSettingsSource,
@@ -44,6 +44,17 @@ class Settings(
 ):
     model_config = SettingsConfigDict(env_prefix="OMOS_", env_ignore_empty=True, frozen=True)
 
+    @field_validator("llm_api", "log_level", "mode", "reader", "smtp_security", mode="before")
+    @classmethod
+    def _choice_however_typed(cls, value: object) -> object:
+        return value.strip().lower() if isinstance(value, str) else value
+
+    @field_validator("*")
+    @classmethod
+    def _with_home_folder(cls, value: object) -> object:
+        # No shell reads the file, so "~/omos" would become a folder named "~".
+        return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
+
     @classmethod
     def settings_customise_sources(
         cls,
@@ -59,11 +70,16 @@ class Settings(
 
 def load_settings(**flags: object) -> Settings:
     """Read the settings; command-line flags that are not None outrank everything."""
+    file = os.environ.get("OMOS_CONFIG")
+    from_file = _file_values(Path(file)) if file else {}
     try:
-        settings = Settings(**_file_values())
+        settings = Settings(**from_file)
     except ValidationError as error:
         first = error.errors()[0]
-        name = f"OMOS_{first['loc'][0]}".upper() if first["loc"] else "combination"
+        key = str(first["loc"][0]) if first["loc"] else ""
+        name = f"OMOS_{key}".upper() if key else "combination"
+        if key in from_file and not os.environ.get(name):
+            name = f"{key} in {file}"
         problem = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
         raise InputError(f"Correct the setting {name}: {problem}.") from error
     except SettingsError as error:
@@ -71,11 +87,12 @@ def load_settings(**flags: object) -> Settings:
     return settings.model_copy(update={k: v for k, v in flags.items() if v is not None})
 
 
-def _file_values() -> dict[str, Any]:
-    name = os.environ.get("OMOS_CONFIG")
-    if not name:
-        return {}
+def _file_values(file: Path) -> dict[str, Any]:
+    # Lines that were copied from a web page bring no-break spaces along.
+    text = read_text(file, allow_empty=True).replace("\xa0", " ")
     try:
-        return tomllib.loads(read_text(Path(name), allow_empty=True))
+        values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"Correct the settings file {name}: {error}.") from error
+        raise InputError(f"Correct the settings file {file}: {error}.") from error
+    # The docs name each setting as a variable, and that is how people copy it.
+    return {key.lower().removeprefix("omos_"): value for key, value in values.items()}
