@@ -42,7 +42,7 @@ def fetch_model(source: ModelSource) -> Path:
         folder = snapshot_download(
             source.name,
             revision=source.revision,
-            allow_patterns=["*.json", "*.model", "*.txt", source.weights],
+            allow_patterns=["*.json", "*.model", "*.spm", "*.txt", source.weights],
             ignore_patterns=["onnx/*", "openvino/*"],
             local_files_only=offline,
         )

@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from tests.support.chat import Newcomer, eventually
+from tests.support.loopback import Response, loopback_server
 from tests.support.needs import REPOSITORY
 from tests.support.stages import ANSWERED, GREETING, REGION
 
@@ -61,6 +62,21 @@ def test_a_kill_in_the_middle_of_a_question_loses_nothing_and_repeats_nothing(se
     assert '"message_id": 1' in log
     for private in ("Kaution", newcomer.token, "Traceback"):
         assert private not in log
+
+
+def test_the_operator_learns_that_nothing_translates_and_the_chat_goes_on(serve):
+    with (
+        loopback_server(lambda request: Response(status=403)) as deepl,
+        serve(OMOS_TRANSLATORS="deepl", OMOS_DEEPL_KEY="old", OMOS_DEEPL_URL=deepl.url) as process,
+        client_of(process) as client,
+    ):
+        warning = next(line for line in process.stderr if "No machine translation" in line)
+        newcomer = Newcomer.start(client, REGION)
+        newcomer.send(ANSWERED)
+        eventually(lambda: newcomer.outcomes() == ["answer"])
+
+        assert "DeepL refused the key" in warning
+        assert "omos_translator_available 0.0" in client.get("/metrics").text
 
 
 def test_a_busy_port_is_one_sentence(serve):

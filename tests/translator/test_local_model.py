@@ -148,7 +148,7 @@ def test_a_hanging_download_holds_up_neither_a_question_nor_the_exit(tmp_path):
         return Response(status=404)
 
     script = (
-        "translator = build_translator(load_settings())\n"
+        "translator = build_translator(load_settings(), await_model=True)\n"
         "input()\n"
         "print(translator.translate_message('Hello', 'en', 'de'), 'torch' in sys.modules)\n"
         "print(translator.notice())"

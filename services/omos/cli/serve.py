@@ -35,7 +35,7 @@ def serve(
     from omos.logs import configure_logging
     from omos.settings import load_settings
     from omos.wiring.serving import Product
-    from omos.wiring.translation import build_translator
+    from omos.wiring.translation import announce_translator, build_translator
 
     settings = load_settings(data_dir=data_dir)
     # Flags say all that is served, so with either of them the setting does not count.
@@ -54,6 +54,7 @@ def serve(
 
         print_addresses(product.backend, address_of(listener))
         _notice("Loading the models and indexing the guide. Messages wait until that is done.")
+        announce_translator(translator)
         # A request to stop is no failure, whether it comes from a terminal or a supervisor.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):

@@ -56,6 +56,9 @@ class LocalBackend:
         self._callers_wait = False
         self._start_once()
 
+    def await_loading(self) -> None:
+        self._settled.wait(_LONGEST_LOAD_SECONDS)
+
     def close(self) -> None:
         """End the model's process, which otherwise ends with this one."""
         self._closed.set()
@@ -71,7 +74,7 @@ class LocalBackend:
     def supports(self, source: str, target: str) -> bool:
         if self._callers_wait and (self._started or is_on_disk(self._model)):
             self._start_once()
-            self._settled.wait(_LONGEST_LOAD_SECONDS)
+            self.await_loading()
         return languages.base(target) in self._targets.get(languages.base(source), ())
 
     def translate(

@@ -14,20 +14,26 @@ from omos.translator.chain import TranslatorChain
 from omos.translator.libretranslate_backend import LibreTranslateBackend
 from omos.translator.llm_backend import LlmBackend
 from omos.translator.local_backend import LocalBackend
-from omos.translator.model_files import fetch_translation_model
+from omos.translator.model_files import fetch_translation_model, is_on_disk
 from omos.translator.resting import RestingBackend
 from omos.wiring.llm import build_llm
 
 
-def build_translator(settings: Settings, *, one_shot: bool = False) -> TranslatorChain:
+def build_translator(
+    settings: Settings, *, one_shot: bool = False, await_model: bool = False
+) -> TranslatorChain:
     """Returns at once, while the local model downloads and loads in the background.
 
     For repeatable results, `one_shot` downloads nothing, and the first text that needs a model
-    which is on disk waits for it.
+    which is on disk waits for it. `await_model` returns only once such a model has loaded.
     """
     backends = {name: _backend(name, settings) for name in _names_in_use(settings)}
     if not one_shot and isinstance(local := backends.get("local"), LocalBackend):
+        is_quick = is_on_disk(_model_name(settings))
         local.start()
+        # A download can take an hour, and every question passes through the translator.
+        if await_model and is_quick:
+            local.await_loading()
     rested = {name: RestingBackend(backend) for name, backend in backends.items()}
     translator = TranslatorChain(
         [rested[name] for name in _default_order(settings)],
