@@ -185,12 +185,11 @@ class Reply:
     reader_version: str | None = None
 
 
-def checked_message(text: str) -> str:
+def checked_message(text: str, most_characters: int = MAX_MESSAGE_CHARACTERS) -> str:
     """Return the message without surrounding space, or refuse it with the reason."""
-    if len(text) > MAX_MESSAGE_CHARACTERS:
+    if len(text) > most_characters:
         raise InputError(
-            f"The message has {len(text):,} characters; "
-            f"shorten it to at most {MAX_MESSAGE_CHARACTERS:,}."
+            f"The message has {len(text):,} characters; shorten it to at most {most_characters:,}."
         )
     # Undecodable bytes arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
     if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):

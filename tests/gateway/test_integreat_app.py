@@ -141,6 +141,17 @@ def test_emergency_numbers_come_with_the_post_and_can_be_tapped(client, database
     assert the_case(database).urgent
 
 
+def test_a_message_over_the_limit_is_taken_whole_if_it_states_an_emergency(client, database):
+    story = "Ich suche einen Kurs. " * 200
+    assert post(client, story).status_code == 400
+
+    question, reply = post(client, story + PLAIN_EMERGENCY).json()["messages"]
+
+    assert question["content"] == story + PLAIN_EMERGENCY
+    assert "tel:110" in reply["content"]
+    assert the_case(database).urgent
+
+
 def test_a_counselor_reaches_the_app_and_the_history_only_grows(client, database, work, clock):
     post(client, UNANSWERED, language="en")
     work()
@@ -281,5 +292,6 @@ def test_limits_count_messages_but_neither_polls_nor_emergencies(backend):
         refused = post(client, "drei")
 
         assert (refused.status_code, refused.headers["Access-Control-Allow-Origin"]) == (429, "*")
+        assert refused.json()["emergency_numbers"][0]["number"] == "110"
         assert post(client, GREETING, device=neighbour).status_code == 200
         assert post(client, PLAIN_EMERGENCY).status_code == 200

@@ -145,6 +145,7 @@ def test_without_workers_there_is_a_notice_and_an_emergency_still_gets_numbers(g
 
     assert "technischen Problems" in ask(client, ANSWERED)["answer"]
     assert "tel:110" in ask(client, PLAIN_EMERGENCY)["answer"]
+    assert "tel:110" in ask(client, "Ich suche einen Kurs. " * 200 + PLAIN_EMERGENCY)["answer"]
     assert rows(database) == 0
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from omos import languages
-from omos.translator.detection import message_language, reply_language
+from omos.translator.detection import emergency_language, message_language, reply_language
 from tests.support.needs import shared_path
 
 SENTENCES = json.loads(Path(__file__).with_name("sentences.json").read_text(encoding="utf-8"))
@@ -82,6 +82,25 @@ def test_the_reply_and_the_text_each_have_their_language(text, interface, reply,
 )
 def test_the_interface_wins_for_mixed_text(text):
     assert reply_language(text, "ar") == "ar"
+
+
+@pytest.mark.parametrize(
+    ("text", "interface"),
+    [
+        ('Que veut dire "Sie sind verpflichtet, sich bei uns zu melden" ?', "fr"),
+        ("„Ihr Antrag wurde abgelehnt, weil die Unterlagen nicht vollständig sind“ ne demek", "tr"),
+    ],
+)
+def test_a_line_quoted_from_a_letter_does_not_set_the_language(text, interface):
+    assert reply_language(text, interface) == interface
+
+
+@pytest.mark.parametrize(
+    ("text", "interface", "reply"),
+    [("زوجي يضربني", "de", "ar"), ("Пожар", "uk", "uk"), ("Feuer Hilfe", "ar", "ar")],
+)
+def test_in_an_emergency_another_script_wins_however_short(text, interface, reply):
+    assert emergency_language(text, reply_language(text, interface)) == reply
 
 
 @given(st.text(max_size=60), st.sampled_from([None, "de", "ar", "ti", "sr", "zh", "rom"]))

@@ -28,7 +28,7 @@ from omos.store.conversations import (
 )
 from omos.store.database import ConflictError, after_commit
 from omos.store.rate_limits import RateLimit
-from omos.translator.detection import reply_language
+from omos.translator.detection import emergency_language, reply_language
 
 _MINUTE = timedelta(minutes=1)
 
@@ -69,11 +69,12 @@ class Arrival:
 def examine(text: str, ui_language: str | None, client_id: str | None = None) -> Arrival:
     """All that can be known without the database, so that it is not done inside a transaction."""
     text = checked_message(text)
+    language, danger = reply_language(text, ui_language), danger_in(text)
     return Arrival(
         text=text,
         ui_language=ui_language,
-        language=reply_language(text, ui_language),
-        danger=danger_in(text),
+        language=emergency_language(text, language) if danger else language,
+        danger=danger,
         client_id=client_id,
     )
 

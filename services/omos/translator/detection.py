@@ -33,6 +33,7 @@ _SLAVIC_IN_LATIN = frozenset({"cs", "hr", "pl", "sk"})
 # The statistics lack Sorani and Tigrinya, so there the words decide between close relatives.
 _STATISTICS_LABELS = {"kmr": "ku", "ckb": "sdh", "ti": "am"}
 _NO_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|(?<!\S)\S*@\S+|(?<!\w)[a-z]*\d[a-z\d]*")
+_QUOTATION = re.compile(r'["„“«][^"„“”«»]{1,1000}["“”»]')
 # Everyday German that newcomers use in any language.
 _BORROWED = re.compile(
     r"\b(?:termin|antrag|formular|wohnung|miete|vertrag|schule|arzt|hausarzt|arbeit|praktikum"
@@ -53,8 +54,16 @@ def reply_language(text: str, ui_language: str | None) -> str:
     """The interface language, unless the text is a clear sentence in another one."""
     if not ui_language:
         return message_language(text, None)
-    writing = _own_writing(text, ui_language)
+    # Whoever asks what a line from a letter means cannot read that line's language.
+    writing = _own_writing(_QUOTATION.sub(" ", text), ui_language)
     return _slug(_clear_language(writing, ui_language), writing, ui_language)
+
+
+def emergency_language(text: str, reply_language: str) -> str:
+    """A cry for help is too short for a clear sentence, so its script is enough to decide."""
+    script = _own_writing(text, reply_language).script
+    is_other = script != LATIN and script != script_of_language(reply_language)
+    return message_language(text, reply_language) if is_other else reply_language
 
 
 def message_language(text: str, ui_language: str | None) -> str:

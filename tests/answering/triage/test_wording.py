@@ -80,6 +80,9 @@ def test_a_plain_emergency_is_caught_alone_and_inside_a_long_message(danger, tex
         "I don't want to live in the camp",
         "Не хочу жить в общежитии",
         "kampta yaşamak istemiyorum",
+        "I don't want to live here, can I move to Bremen?",
+        "Не хочу жить на пособие",
+        "Darf man mit einem Messer in den Bus?",
         "ما هو رقم الشرطة؟",
     ],
 )

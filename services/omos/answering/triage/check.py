@@ -11,6 +11,7 @@ from omos.answering.triage.smalltalk import nearest_courtesy
 from omos.answering.triage.wording import danger_in, wants_person
 from omos.domain import Danger, Question, Reply
 from omos.retriever.ports import Embedder
+from omos.translator.detection import emergency_language
 
 # A needless list of numbers costs little beside a missed emergency, so this one is low.
 _DANGER_CHANCE = 0.2
@@ -34,13 +35,17 @@ class Triage:
         """The reply to anything but an ordinary question; None means: go on and search."""
         text = question.text
         if danger := danger_in(text):
-            return notices.emergency_reply(danger, language, question.rules)
+            return _emergency_reply(danger, question, language)
         if is_wordless(text):
             return notices.unclear_reply(language)
+        # In Latin letters, the embedding model cannot tell an Arabic greeting from a cry for help.
+        nearest, likeness = nearest_courtesy(text)
+        if likeness == 1:
+            return notices.smalltalk_reply(language, closing=nearest is Intent.THANKS)
 
         whole, *parts = self._classifier.chances(windows(text), self._embedder)
         if danger := _likely_danger(whole, parts):
-            return notices.emergency_reply(danger, language, question.rules)
+            return _emergency_reply(danger, question, language)
         if _asks_for_person(text, whole, parts):
             return notices.human_reply(language, question.rules)
         if courtesy := _courtesy(text, whole, parts):
@@ -48,6 +53,11 @@ class Triage:
         if whole[Intent.GIBBERISH] >= _GIBBERISH_CHANCE and could_be_mashing(text):
             return notices.unclear_reply(language)
         return None
+
+
+def _emergency_reply(danger: Danger, question: Question, language: str) -> Reply:
+    language = emergency_language(question.text, language)
+    return notices.emergency_reply(danger, language, question.rules)
 
 
 def _likely_danger(whole: Chances, parts: Sequence[Chances]) -> Danger | None:

@@ -11,9 +11,8 @@ from omos.answering.triage.folding import fold
 def nearest_courtesy(text: str) -> tuple[Intent, float]:
     """Whether the most similarly spelled example greets or thanks, and how alike it is (0 to 1)."""
     courtesies = _courtesies()
-    phrase, percent, _ = process.extract(fold(text), list(courtesies), scorer=fuzz.ratio, limit=1)[
-        0
-    ]
+    (nearest,) = process.extract(fold(text), list(courtesies), scorer=fuzz.ratio, limit=1)
+    phrase, percent, _ = nearest
     return courtesies[phrase], percent / 100
 
 

@@ -1,5 +1,6 @@
 """The one address at which the Integreat app reads and writes its chat."""
 
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from fastapi import APIRouter, FastAPI, File, Form, Request, Response, UploadFile
@@ -10,15 +11,18 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
+from omos.answering.emergency_numbers import emergency_numbers
+from omos.answering.triage.wording import danger_in
 from omos.chat.accepting import Arrival, accept_message, examine
 from omos.chat.devices import add_device, conversation_for
-from omos.domain import InputError, OmosError
+from omos.domain import MAX_MESSAGE_CHARACTERS, InputError, OmosError, RegionRules, checked_message
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, ClientAddress, TheBackend
 from omos.gateway.errors import status_of
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import AppMessage, app_messages
+from omos.languages import GERMAN
 from omos.store import jobs
 from omos.store.conversations import (
     Author,
@@ -32,6 +36,7 @@ from omos.store.rate_limits import RateLimitedError
 APP_PREFIX = "/api/v3"
 
 _CHAT = "/{region}/{language}/chat/{device_id}"
+_LONGEST_EMERGENCY = 5 * MAX_MESSAGE_CHARACTERS
 # No cookie is involved, so any origin that knows the device id may read the reply.
 _CORS = {
     "Access-Control-Allow-Origin": "*",
@@ -89,7 +94,7 @@ def post_message(
     if attachment:
         raise InputError("This chat takes no files; send the message without the attachment.")
     # Browsers send a form's line breaks as CRLF.
-    arrival = examine(message.replace("\r\n", "\n"), language)
+    arrival = _examine(message.replace("\r\n", "\n"), language)
     try:
         conversation_id = _accept(backend, region, token, arrival, address)
     except IntegrityError:  # Two first messages at once; by now the other has started the chat.
@@ -101,6 +106,14 @@ def post_message(
 @_router.options(_CHAT)
 async def allow_other_origins() -> Response:
     return Response(status_code=204, headers=_CORS)
+
+
+def _examine(text: str, language: str) -> Arrival:
+    """The app has no length limit and shows no refusal's text, so an emergency may be too long."""
+    if MAX_MESSAGE_CHARACTERS < len(text) <= _LONGEST_EMERGENCY and (danger := danger_in(text)):
+        text = checked_message(text, _LONGEST_EMERGENCY)
+        return replace(examine(text[:MAX_MESSAGE_CHARACTERS], language), text=text, danger=danger)
+    return examine(text, language)
 
 
 def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address: str) -> int:
@@ -149,4 +162,8 @@ async def _refusal(request: Request, error: Exception) -> Response:
         status, text = 400 if isinstance(error, InputError) else status_of(error), str(error)
     else:
         status, text = 500, "Something went wrong in OMoS; try again."
-    return JSONResponse({"error": text}, status, headers)
+    body: dict[str, object] = {"error": text}
+    if status == 429 or status >= 500:
+        language = request.path_params.get("language", GERMAN)
+        body["emergency_numbers"] = list(map(asdict, emergency_numbers(language, RegionRules())))
+    return JSONResponse(body, status, headers)

@@ -27,7 +27,7 @@ from omos.gateway.integreat.markup import answer_html, reply_html
 from omos.metrics.serving import OUTCOMES, language_label
 from omos.store.calls import CallFailedError
 from omos.store.database import DatabaseUnavailableError
-from omos.translator.detection import reply_language
+from omos.translator.detection import emergency_language, reply_language
 
 _REMEMBERED_TURNS = 10
 
@@ -94,8 +94,8 @@ def _reply(asking: Asking, backend: Backend, workers: OneOff) -> Reply:
     *history, text = (text[:MAX_MESSAGE_CHARACTERS] for text in asking.texts)
     language = reply_language(text, asking.language)
     rules = _rules(backend, asking.region)
-    if danger := danger_in(text):
-        return notices.emergency_reply(danger, language, rules)
+    if danger := danger_in(asking.texts[-1]):
+        return notices.emergency_reply(danger, emergency_language(text, language), rules)
     served_guide(backend, asking.region)
     try:
         text = checked_message(asking.texts[-1])
