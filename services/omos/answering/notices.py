@@ -26,7 +26,8 @@ _FAREWELL = "Gladly, and all the best! Write again whenever you have a question.
 _UNCLEAR = "I did not understand that. Please write your question in a few words."
 _NOT_FOUND = "I found no reliable answer to this in the guide."
 _STAGE_FAILED = "I cannot answer right now because of a technical problem."
-_COUNSELOR_OFFERED = "If you like, you can ask a counselor."
+# The Integreat app has no button for this.
+_COUNSELOR_OFFERED = "If you like, you can ask a counselor. Just write: I want to talk to a person."
 _TRY_OTHER_WORDS = "Try other words, or ask at a counseling center near you."
 _TRY_LATER = "Please try again in a few minutes."
 _UNTRANSLATED = "No translation is available right now. The quote is in {language}."
