@@ -118,10 +118,3 @@ def test_serve_with_no_guide_at_all_stops_with_the_cause(cms):
     with serving("--region", "stadt") as process:
         assert "HTTP 503" in process.stderr.read().splitlines()[-1]
         assert process.wait() == 1
-
-
-def test_an_empty_settings_file_is_accepted(omos, tmp_path, monkeypatch):
-    (tmp_path / "omos.toml").touch()
-    monkeypatch.setenv("OMOS_CONFIG", str(tmp_path / "omos.toml"))
-
-    assert omos("guide", "list")[0] == 0

@@ -9,10 +9,8 @@ from omos.domain import Guide, Line
 from omos.guide.loading import load_guides
 from omos.retriever.search import Retriever, Wording
 from omos.retriever.vector_cache import VectorCache
-from omos.settings import load_settings
 from omos.store.guides import Source, load_guide, pack, remove_guide, store_guide
 from omos.store.library import Addition, GuideLibrary, Indexer
-from omos.wiring.answering import build_embedder
 from tests.support.stages import GUIDES, OTHER_REGION, REGION
 
 (PAGE,) = GUIDES[REGION].pages.values()
@@ -95,8 +93,8 @@ def test_one_regions_fault_holds_up_no_other(database):
 class PausingEmbedder:
     """The real embedder. It records the texts, and holds back those with a certain word."""
 
-    def __init__(self):
-        self.real = build_embedder(load_settings())
+    def __init__(self, real):
+        self.real = real
         self.version = self.real.version
         self.texts = []
         self.paused, self.released = threading.Event(), threading.Event()
@@ -110,14 +108,14 @@ class PausingEmbedder:
 
 
 @pytest.mark.parametrize("database_kind", ["sqlite"])
-def test_searches_see_each_change_whole_and_only_new_text_is_embedded(database, tmp_path):
+def test_searches_see_each_change_whole_and_only_new_text_is_embedded(database, embedder, tmp_path):
     def page(name, text, **fields):
         return replace(PAGE, path=f"/{name}/", title=name, lines=(Line(text),), **fields)
 
     deleted = page("Hunde", "Die Hundesteuer kostet 80 Euro im Jahr.")
     past = page("Fest", "Das Fest beginnt um zehn Uhr.", expires=date(2020, 1, 1))
     new = page("Abfall", "Sperrmüll wird montags abgeholt.")
-    embedder = PausingEmbedder()
+    embedder = PausingEmbedder(embedder)
     retriever = Retriever(embedder.real, VectorCache(embedder, tmp_path))
     store(database, guide_of(PAGE, deleted, past))
     store(database, GUIDES[OTHER_REGION])

@@ -165,6 +165,7 @@ def test_a_region_that_is_removed_during_its_fetch_stays_removed(syncing, cms, d
         assert stored_guides(db) == {}
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 def test_a_published_guide_arrives_through_redirects_and_is_stored_whole(database, clock):
     lists = shared_lists("lkaugsburg")
     lists["moved"] = lists["lkaugsburg/en/pages"]

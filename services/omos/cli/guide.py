@@ -1,13 +1,13 @@
 """`omos guide`: the guides that are kept in the database."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from omos.cli.records import DataDir, as_columns, opened_database
 from omos.domain import InputError, OmosError
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from omos.store.guides import StoredGuide
 
 app = typer.Typer(help="Fetch, list and remove the stored guides.", no_args_is_help=True)
-
-DataDir = Annotated[Path | None, typer.Option(help="Where the database is kept.")]
 
 
 @app.command()
@@ -44,7 +42,7 @@ def sync(
         raise InputError("Give only one of regions, --pages and --sample.")
     if accept_shrink and not named:
         raise InputError("Name the region whose shrinking you accept.")
-    with _opened(data_dir) as (settings, database):
+    with opened_database(data_dir) as (settings, database):
         if pages or sample:
             _import(database, pages or [])
         else:
@@ -59,13 +57,15 @@ def list_guides(data_dir: DataDir = None) -> None:
     from omos.store.guide_syncs import sync_states
     from omos.store.guides import stored_guides
 
-    with _opened(data_dir) as (settings, database), database.reading() as db:
+    with opened_database(data_dir) as (settings, database), database.reading() as db:
         guides, states = stored_guides(db), sync_states(db)
     rows = [("REGION", "SOURCE", "PAGES", "AGE", "LANGUAGES")]
     for region, guide in guides.items():
         age = format_timedelta(database.clock() - guide.fetched_at, threshold=2, locale="en")
         rows.append((region, guide.source, str(guide.page_count), age, " ".join(guide.languages)))
-    print(_table(rows) if guides else "No guide is stored; fetch one with: omos guide sync REGION")
+    print(
+        as_columns(rows) if guides else "No guide is stored; fetch one with: omos guide sync REGION"
+    )
     for region, state in sorted(states.items()):
         if state.problem and region in {*guides, *settings.regions}:
             print(f"\n{region}: {state.failures} failed sync(s) in a row. {state.problem}")
@@ -76,23 +76,13 @@ def remove(region: str, data_dir: DataDir = None) -> None:
     """Stop serving and fetching a region. Its conversations stay."""
     from omos.store.guides import remove_guide
 
-    with _opened(data_dir) as (settings, database):
+    with opened_database(data_dir) as (settings, database):
         if region in settings.regions:
             raise InputError(f"{region} would be fetched again; take it out of OMOS_REGIONS first.")
         with database.writing() as db:
             if not remove_guide(db, region):
                 raise InputError(f"No guide is stored for {region!r}; see: omos guide list")
     print(f"{region}: removed")
-
-
-@contextmanager
-def _opened(data_dir: Path | None) -> Iterator[tuple["Settings", "Database"]]:
-    from omos.settings import load_settings
-    from omos.wiring.guides import opened_database
-
-    settings = load_settings(data_dir=data_dir)
-    with opened_database(settings) as database:
-        yield settings, database
 
 
 def _import(database: "Database", paths: Sequence[Path]) -> None:
@@ -137,8 +127,3 @@ def _fetch(
 def _report(guide: "StoredGuide", changed: bool) -> None:
     state = "updated" if changed else "unchanged"
     print(f"{guide.region}: {state}, {guide.page_count} pages in {' '.join(guide.languages)}")
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
