@@ -68,6 +68,12 @@ def test_a_probe_finds_a_wrong_key(configure):
     assert translator.notice().endswith("DeepL refused the key; check it.")
 
 
+def test_a_worker_can_wait_until_the_local_model_has_loaded_or_failed(configure, tmp_path):
+    settings = configure(translators="local", translation_model=tmp_path)
+
+    assert "could not be loaded" in build_translator(settings, await_model=True).notice()
+
+
 def test_none_switches_everything_off_and_says_so(configure):
     settings = configure(translators="none", deepl_key=DEEPL_KEY, deepl_url="http://127.0.0.1:1")
     translator = build_translator(settings)

@@ -1,16 +1,17 @@
 """The job table. Each change of state is one statement, guarded by the attempt number."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from enum import StrEnum
+from types import MappingProxyType
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, select, true, update
 
 from omos.store.conversations import lock_conversation
 from omos.store.database import announce_job, now
 from omos.store.signals import Service
-from omos.store.tables.conversations import messages
+from omos.store.tables.conversations import conversations, messages
 from omos.store.tables.jobs import jobs
 from omos.store.work import Job, Stage
 
@@ -69,14 +70,28 @@ def release(db: Connection, job: Job) -> None:
 
 
 def claim_next(
-    db: Connection, service: Service, stages: Collection[str], *, retries: bool = True
+    db: Connection,
+    service: Service,
+    stages: Collection[str],
+    *,
+    retries: bool = True,
+    unready_regions: Mapping[str, Collection[str]] = MappingProxyType({}),
 ) -> Job | None:
-    """Lease the most pressing job. The attempt counts now, in case the job kills its worker."""
+    """Lease the most pressing job. The attempt counts now, in case the job kills its worker.
+
+    `unready_regions` names, by stage, the regions whose conversations' jobs are passed over.
+    """
+    passed_over = [
+        and_(jobs.c.stage == stage, _is_in(regions))
+        for stage, regions in unready_regions.items()
+        if regions
+    ]
     moment = now(db)
     first = (
         select(jobs.c.id)
         .where(jobs.c.service == service, jobs.c.stage.in_(stages), _is_due(moment))
         .where(true() if retries else jobs.c.attempt == 0)
+        .where(*(~condition for condition in passed_over))
         .order_by(jobs.c.priority, jobs.c.id)
         .limit(1)
         .with_for_update(skip_locked=True)
@@ -190,6 +205,11 @@ def _make_ready(db: Connection, *conditions: ColumnElement[bool], run_after: dat
 
 def _is_due(moment: datetime) -> ColumnElement[bool]:
     return and_(jobs.c.state == JobState.READY, jobs.c.run_after <= moment)
+
+
+def _is_in(regions: Collection[str]) -> ColumnElement[bool]:
+    theirs = select(conversations.c.id).where(conversations.c.region.in_(regions))
+    return and_(jobs.c.conversation_id.is_not(None), jobs.c.conversation_id.in_(theirs))
 
 
 def _is_claimed(job: Job) -> ColumnElement[bool]:

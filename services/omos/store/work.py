@@ -1,6 +1,6 @@
 """What an area of the product defines to have work done in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
@@ -39,6 +39,8 @@ class Handler:
     stage: Stage
     # Runs outside any transaction, perhaps more than once. Raising asks for another attempt.
     work: Callable[[Job], Finish]
+    # This process cannot serve these regions yet, and leaves their jobs to other replicas.
+    unready_regions: Callable[[], Collection[str]] = frozenset
 
 
 @dataclass(frozen=True, slots=True)

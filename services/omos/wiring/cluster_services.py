@@ -1,21 +1,23 @@
 """What each service loads, and the jobs that it then runs."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from omos.answering import delivery, reading, translation
 from omos.answering.intake import Intake
 from omos.answering.ports import Inquiry
 from omos.answering.retrieval import GuideSearch
 from omos.chat.searching import search_handler
+from omos.chat.stages import RETRIEVE
 from omos.chat.translating import translation_handlers
-from omos.domain import Question, Reply
+from omos.domain import Guide, Question, Reply
 from omos.reader.ports import Reader
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.store.signals import Service
 from omos.store.work import Handler, Sweep
+from omos.translator import detection
 from omos.translator.chain import TranslatorChain
-from omos.translator.detection import message_language
 from omos.wiring import answering
 from omos.wiring.guides import index_library, open_library
 from omos.wiring.jobs import build_handlers
@@ -34,21 +36,37 @@ def load_service(service: Service, settings: Settings, database: Database) -> Du
     handlers = build_handlers(database, stages)
     sweeps = []
     if service in {Service.TRANSLATOR, Service.RETRIEVER}:
-        # The detector loads its data at first use, which no newcomer should wait for.
-        message_language("Wo kann ich Deutsch lernen?", None)
+        detection.warm_up()
     if service is Service.TRANSLATOR:
-        stages.translator = build_translator(settings)
+        stages.translator = build_translator(settings, await_model=True)
         announce_translator(stages.translator)
         handlers += translation_handlers(stages.translator)
     elif service is Service.RETRIEVER:
         embedder = answering.build_embedder(settings)
         stages.intake = answering.build_intake(settings, embedder)
         stages.guides = answering.build_retriever(settings, {}, embedder)
-        sweeps = index_library(open_library(database), stages.guides.replace_guide)
-        handlers.append(search_handler(stages.guides.search))
+        sweeps, unindexed = _index_guides(database, stages.guides)
+        handlers = [
+            replace(each, unready_regions=unindexed) if each.stage is RETRIEVE else each
+            for each in (*handlers, search_handler(stages.guides.search))
+        ]
     elif service is Service.READER:
         stages.reader = answering.build_reader(settings)
     return Duties([handler for handler in handlers if handler.stage.service is service], sweeps)
+
+
+def _index_guides(
+    database: Database, guides: GuideSearch
+) -> tuple[list[Sweep], Callable[[], set[str]]]:
+    """A region is on offer once any replica has indexed it, so each must know what it lacks."""
+    library = open_library(database)
+    indexed: set[str] = set()
+
+    def index(guide: Guide) -> None:
+        guides.replace_guide(guide)
+        indexed.add(guide.region)
+
+    return index_library(library, index), lambda: library.editions.keys() - indexed
 
 
 class _ServiceStages:

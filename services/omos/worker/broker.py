@@ -1,5 +1,6 @@
 """Celery on Redis. A task carries a job's id at most, and returns nothing."""
 
+import ssl
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -15,7 +16,6 @@ from omos.store.signals import Service
 from omos.worker.outbox import Outbox
 
 RUN_JOBS = "omos.run_jobs"
-HEARTBEAT = "omos.heartbeat"
 
 # Without these, a frozen Redis holds its caller for ever.
 _TIMEOUTS = {"socket_timeout": 3, "socket_connect_timeout": 3}
@@ -55,7 +55,7 @@ def create_celery(url: str) -> Celery:
         broker_read_url=url,
         broker_write_url=url,
         # Left to itself, Celery accepts any certificate.
-        broker_use_ssl={"ssl_cert_reqs": "required"} if _needs_verifying(url) else None,
+        broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if _needs_verifying(url) else None,
         broker_transport_options={**_TIMEOUTS, "max_retries": 0, "socket_keepalive": True},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -83,7 +83,6 @@ def bare_queue(name: str) -> Queue:
 
 @dataclass(frozen=True, slots=True)
 class _WakeUp:
-    task: str
     queue: str
     arguments: tuple[int, ...] = ()
 
@@ -102,20 +101,17 @@ class CeleryDispatcher:
         return self._outbox.is_failing
 
     def job_ready(self, service: Service, job_id: int) -> None:
-        self._outbox.put(_WakeUp(RUN_JOBS, queue_of(service), (job_id,)))
+        self._outbox.put(_WakeUp(queue_of(service), (job_id,)))
 
-    def send_wake_up(self, service: Service) -> None:
-        self._outbox.put(_WakeUp(RUN_JOBS, queue_of(service)))
-
-    def send_heartbeat(self, queue: str) -> None:
-        self._outbox.put(_WakeUp(HEARTBEAT, queue))
+    def send_wake_up(self, queue: str) -> None:
+        self._outbox.put(_WakeUp(queue))
 
     def close(self) -> None:
         self._outbox.close()
 
     def _send(self, wake_ups: Sequence[_WakeUp]) -> None:
         for wake_up in wake_ups:
-            self._celery.send_task(wake_up.task, wake_up.arguments, queue=bare_queue(wake_up.queue))
+            self._celery.send_task(RUN_JOBS, wake_up.arguments, queue=bare_queue(wake_up.queue))
         with self._redis.pipeline(transaction=False) as commands:
             for queue in {wake_up.queue for wake_up in wake_ups}:
                 commands.ltrim(queue, 0, _LONGEST_QUEUE - 1).expire(queue, _QUEUE_LIFETIME_SECONDS)

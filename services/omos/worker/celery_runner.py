@@ -13,14 +13,7 @@ from celery.worker import state as celery_state
 from omos.store.database import DatabaseUnavailableError
 from omos.store.signals import Service
 from omos.store.work import Sweep
-from omos.worker.broker import (
-    HEARTBEAT,
-    RUN_JOBS,
-    CeleryDispatcher,
-    bare_queue,
-    create_celery,
-    queue_of,
-)
+from omos.worker.broker import RUN_JOBS, CeleryDispatcher, bare_queue, create_celery, queue_of
 from omos.worker.executor import Executor, Overrun
 from omos.worker.sweeper import start_sweeps
 
@@ -80,8 +73,6 @@ class CeleryRunner:
         polls = [Sweep("polling", _POLL_SECONDS, self._poll)] * threads
         start_sweeps([Sweep("heartbeat", _HEARTBEAT_SECONDS, self._beat), *polls], self._stopping)
         start_sweeps([self._executor.lease_sweep(on_overrun)], self._stopped)
-        # Their wake-ups may have gone to a worker that is no more.
-        self._dispatcher.send_wake_up(self._service)
 
     def stop(self, grace_seconds: float) -> None:
         """Take no more jobs, let the running ones finish for a while, and hand the rest back."""
@@ -91,7 +82,7 @@ class CeleryRunner:
         self._executor.wind_down(grace_seconds)
         self._stopped.set()
         # In place of those that this worker has just swallowed.
-        self._dispatcher.send_wake_up(self._service)
+        self._dispatcher.send_wake_up(queue_of(self._service))
 
     def _consumer(self, threads: int) -> Any:
         celery = create_celery(self._dispatcher.url)
@@ -103,12 +94,7 @@ class CeleryRunner:
             with self.pulse.task():
                 self._run_jobs(lambda: True)
 
-        def heartbeat() -> None:
-            with self.pulse.task():
-                logger.debug("A heartbeat came back.")
-
         celery.task(name=RUN_JOBS, shared=False)(run_jobs)
-        celery.task(name=HEARTBEAT, shared=False)(heartbeat)
         # Where the pool's threads look tasks up.
         celery.set_default()
         # Threads share one model, and neither CUDA nor OpenMP survives a fork.
@@ -131,6 +117,7 @@ class CeleryRunner:
         self._run_jobs(lambda: self.pulse.is_silent)
 
     def _beat(self) -> None:
+        """A wake-up for this worker alone, which also finds the jobs that others passed over."""
         if self._dispatcher.is_failing:
             self.pulse.excuse()
-        self._dispatcher.send_heartbeat(self._own_queue)
+        self._dispatcher.send_wake_up(self._own_queue)

@@ -87,8 +87,15 @@ class Executor:
                 job.attempt > 1 and attempt.stage.service is service
                 for job, attempt in self._running.copy().items()
             )
+            unready = {name: each.unready_regions() for name, each in self._handlers.items()}
             with self._database.writing() as db:
-                job = jobs.claim_next(db, service, list(self._handlers), retries=not is_retrying)
+                job = jobs.claim_next(
+                    db,
+                    service,
+                    list(self._handlers),
+                    retries=not is_retrying,
+                    unready_regions=unready,
+                )
             if job:
                 stage = self._handlers[job.stage].stage
                 self._running[job] = _Attempt(stage, threading.current_thread(), time.monotonic())

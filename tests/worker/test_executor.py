@@ -1,0 +1,82 @@
+import threading
+from datetime import timedelta
+
+from omos.chat.recovery import recover_jobs
+from omos.store import jobs
+from omos.store.conversations import create_conversation
+from omos.store.signals import Service
+from omos.store.work import Handler, Stage
+from omos.worker.executor import Executor
+
+STAGE = Stage("sample", Service.READER)
+
+
+def test_jobs_that_died_together_are_not_retried_together(database, clock):
+    with database.writing() as db:
+        for name in ("first", "second"):
+            jobs.enqueue(db, STAGE, name)
+            jobs.claim_next(db, STAGE.service, [STAGE.name])
+        jobs.enqueue(db, STAGE, "new")
+    clock.advance(seconds=jobs.LEASE / timedelta(seconds=1))
+    recover_jobs(database)
+    events = []
+
+    def work(job):
+        events.append(f"{job.payload} starts")
+        while job.payload == "first" and executor.run_next(STAGE.service):
+            pass
+        return lambda db: events.append(f"{job.payload} ends")
+
+    executor = Executor(database, [Handler(STAGE, work)])
+    while executor.run_next(STAGE.service):
+        pass
+
+    assert ", ".join(events) == (
+        "first starts, new starts, new ends, first ends, second starts, second ends"
+    )
+
+
+def test_only_the_stage_that_is_unready_passes_a_region_over(database):
+    other_stage, unready, done = Stage("other", STAGE.service), {"neustadt"}, []
+    with database.writing() as db:
+        for region in ("neustadt", "altstadt"):
+            conversation_id = create_conversation(db, region, None).id
+            for stage in (STAGE, other_stage):
+                jobs.enqueue(db, stage, f"{stage.name} {region}", conversation_id=conversation_id)
+        jobs.enqueue(db, STAGE, "no region")
+
+    def work(job):
+        return lambda db: done.append(job.payload)
+
+    executor = Executor(database, [Handler(STAGE, work, unready.copy), Handler(other_stage, work)])
+    while executor.run_next(STAGE.service):
+        pass
+    assert done == ["other neustadt", "sample altstadt", "other altstadt", "no region"]
+
+    unready.clear()
+    executor.run_next(STAGE.service)
+    assert done[-1] == "sample neustadt"
+
+
+def test_a_job_that_outlasts_the_shutdown_is_handed_back_and_finished_once(database):
+    started, released, finished = threading.Event(), threading.Event(), []
+
+    def work(job):
+        if job.attempt == 1:
+            started.set()
+            released.wait()
+        return lambda db: finished.append(job.attempt)
+
+    leaving, staying = (Executor(database, [Handler(STAGE, work)]) for _ in range(2))
+    with database.writing() as db:
+        jobs.enqueue(db, STAGE)
+    slow = threading.Thread(target=leaving.run_next, args=(STAGE.service,))
+    slow.start()
+    started.wait()
+
+    leaving.wind_down(grace_seconds=0)
+    ran = [leaving.run_next(STAGE.service), staying.run_next(STAGE.service)]
+    released.set()
+    slow.join()
+
+    assert (ran, finished) == ([False, True], [2])
