@@ -39,7 +39,8 @@ def test_a_volunteer_needs_a_link_consent_and_a_free_nickname(client, database, 
     assert visitor.accept("guess", nickname="Ben", consent="on").status_code == 404
     assert "give your consent" in text_of(visitor.accept(token, nickname="Ben"))
     assert "already has" in text_of(visitor.accept(token, nickname="MIA", consent="on"))
-    assert "/sign-in" in visitor.get("/annotate").headers["location"]
+    sign_in = visitor.client.get(visitor.get("/annotate").headers["location"])
+    assert "open your invitation link again" in text_of(sign_in)
 
 
 def test_a_volunteer_reaches_neither_the_editors_pages_nor_another_region(database, mia):
@@ -70,6 +71,7 @@ def test_revoking_shuts_volunteers_out_and_a_new_link_lets_the_same_person_in(
     assert ben.next() is None
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
 def test_half_done_questions_come_first_and_each_goes_to_two_different_people(client, database):
     for number in range(3):
         add(database, f"Frage {number}?")
@@ -112,6 +114,7 @@ def test_an_unclear_choice_is_refused_and_the_comment_is_not_lost(database, mia,
 
     assert (response.status_code, stored(database)[0].selections) == (422, ())
     assert "Mein Hinweis" in text_of(response)
+    assert document_of(response).xpath("//input[@name='next']/@value") == [response.url.path]
 
 
 def test_the_editor_compares_two_annotations_and_reads_comments_as_text(
@@ -163,6 +166,7 @@ def test_an_archived_question_is_not_handed_out_until_it_is_put_back(editor, mia
     assert (mia.next(), mia.next("quiz")) == (question.id, question.id)
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite"])
 @pytest.mark.parametrize(("by_request", "selections"), [(True, ()), (False, ({2},))])
 def test_what_a_volunteer_wrote_leaves_the_disk_on_request_and_by_age(
     client, database, settings, clock, question, by_request, selections

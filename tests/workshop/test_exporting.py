@@ -10,6 +10,7 @@ from omos.training.run import hold_out
 from omos.training.topics import group_translations
 from omos.workshop import export
 from tests.support.stages import REGION, MarkingTranslator
+from tests.support.translation import libretranslate_server
 from tests.support.workshop import LINES, add, snapshot, ticked_by_two
 
 EXPORT = "workshop export musterstadt --out set"
@@ -53,6 +54,7 @@ def test_every_label_says_who_made_it_and_people_outrank_the_model(omos, databas
     assert omos(f"{EXPORT} --people-only").json()["labelled_by"] == {"people": 2}
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
 def test_a_page_has_one_split_in_all_languages_and_keeps_it(omos, database):
     def add_pages(numbers):
         for number in numbers:
@@ -107,6 +109,21 @@ def test_a_translation_keeps_ids_and_line_numbers_or_leaves_the_question_out(dat
     (record,) = export.as_files(translated)["all_uk.json"]
     assert (failed, record["id"], record["sourceLanguage"]) == (1, question.id, "de")
     assert record["context"].split("\n")[record["answers"][0]] == f"[uk] {LINES[1]}"
+
+
+def test_a_translated_file_is_written_beside_the_original(omos, database, monkeypatch):
+    add(database, evidence=(2,))
+    monkeypatch.setenv("OMOS_TRANSLATORS", "libretranslate")
+
+    with libretranslate_server(lambda text: f"In English: {text}") as server:
+        monkeypatch.setenv("OMOS_LIBRETRANSLATE_URL", server.url)
+        omos(f"{EXPORT} --translate en")
+
+    (topic,) = group_translations(
+        example for code in ("en", "de") for example in read_examples(Path(f"set/all_{code}.json"))
+    )
+    assert topic.original.language == "de"
+    assert [each.lines[2] for each in topic.versions] == [f"In English: {LINES[1]}", LINES[1]]
 
 
 def test_an_export_replaces_its_own_files_and_no_others(omos, database):

@@ -91,8 +91,25 @@ def test_questions_are_read_from_untidy_replies_and_screened(omos, model, databa
     ]
 
 
-def test_evidence_that_is_not_on_the_page_makes_no_label(omos, model, database):
-    model.replies["design"] = "Wie kündige ich die Wohnung? [2, 400]"
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Miete, Vertrag, Kosten",
+        "Thema: Miete Vertrag Kosten",
+        'The topic of this page is "Miete Vertrag Kosten".',
+    ],
+)
+def test_the_topic_is_read_from_a_wordy_reply(omos, model, reply):
+    model.replies["topic"] = reply
+
+    omos(f"{GENERATE} --method topic --limit 1")
+
+    assert model.asked("from_topic")[0].startswith("Topic: Miete Vertrag Kosten\n")
+
+
+@pytest.mark.parametrize("evidence", [" [2, 400]", "\n\n[1] Vertrag\n[2] Der Satz Nummer 0"])
+def test_lines_off_the_page_or_said_back_make_no_label(omos, model, database, evidence):
+    model.replies["design"] = f"Wie kündige ich die Wohnung?{evidence}"
 
     result = omos(f"{GENERATE} --method evidence")
 

@@ -172,6 +172,7 @@ def test_a_systems_unrated_answers_are_graded_again_on_request(omos, model, ques
     assert omos(f"{compete} --retry").out.split()[-2:] == ["1.67", "6"]
 
 
+@pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
 def test_a_new_grader_rates_everything_again(model, mia, questions, rate):
     answer(mia, "richtig", "richtig")
     rate()

@@ -216,7 +216,9 @@ def compete(
         if answers:
             given = systems.read_answers(read_json_lines(answers), str(answers))
             if unknown := given.keys() - {str(question.id) for question in questions}:
-                _notify(f"Left out {len(unknown)} whose id is not in the quiz: {min(unknown)}, ...")
+                _notify(
+                    f"Left out {len(unknown)} whose id is not in the quiz, such as {min(unknown)}."
+                )
             with database.writing() as db:
                 systems.enter_file(db, questions, answers.stem, given)
         else:

@@ -48,6 +48,9 @@ _MARKER = re.compile(
 )
 # With the quotation mark that may close it.
 _QUESTION = re.compile(r'.+[?؟？]["“”»]?')
+_QUOTED = re.compile(r'["„“«](.+)["“”»]')
+# Small models say the numbered lines back, which is no citation.
+_ECHO = re.compile(r"\[\d+\] \w")
 
 
 def questions_with_evidence(model: Model, page: Snapshot) -> list[Draft]:
@@ -75,7 +78,8 @@ def questions_from_topic(model: Model, page: Snapshot) -> list[Draft]:
     text = page.text(page.opening(model.page_characters))
     language = language_name(page.language)
     reply = model.ask(_TOPIC.format(title=page.title, text=text, language=language))
-    words = re.findall(r"\w[\w-]*", reply.text.rpartition(":")[2])
+    quoted = _QUOTED.search(reply.text)
+    words = re.findall(r"\w[\w-]*", quoted[1] if quoted else reply.text.rpartition(":")[2])
     if not 0 < len(words) <= _MOST_TOPIC_WORDS:
         raise UnusableReplyError
     prompt = _FROM_TOPIC.format(topic=" ".join(words), task=_task(page, _A_PAGE))
@@ -122,7 +126,7 @@ def _questions_in(reply: Completion) -> list[tuple[str, str]]:
         text = unquoted(question[0]) if question else ""
         if _LEAST_QUESTION_CHARACTERS <= len(text) <= MAX_QUESTION_CHARACTERS:
             found.append((text, line))
-        elif found and not question:
+        elif found and not question and not _ECHO.match(line):
             found[-1] = (found[-1][0], f"{found[-1][1]} {line}")
     if not found:
         raise UnusableReplyError

@@ -46,7 +46,8 @@ def collect(database: Database, region: str, *, people_only: bool) -> Corpus:
     ]
     if not labelled:
         remedy = "have two volunteers annotate them" if questions else "generate or import some"
-        raise InputError(f"There are no labelled questions for {region} yet; {remedy}.")
+        by_whom = " by people" if people_only else ""
+        raise InputError(f"No question of {region} is labelled{by_whom} yet; {remedy}.")
     with database.writing() as db:
         splits = assign_splits(db, region, [question.page for question, _ in labelled])
     entries = [

@@ -1,5 +1,6 @@
 """Generates a region's questions, and remembers how far it has come."""
 
+import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -81,7 +82,8 @@ def _suitable_pages(guide: Guide, language: str) -> list[Page]:
             f"The guide of {guide.region} has no page in {language!r} with at least "
             f"{LEAST_PAGE_CHARACTERS} characters; choose another --language or other pages."
         )
-    return list(by_title.values())
+    # Shuffled, so that a run that is stopped early has sampled the whole guide, not one chapter.
+    return sorted(by_title.values(), key=lambda page: zlib.crc32(page.path.encode()))
 
 
 def _steps(page: Page) -> Iterator[Step]:

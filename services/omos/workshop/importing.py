@@ -87,7 +87,8 @@ def read_questions(
 ) -> Imported:
     """The region's questions in the file, or an InputError that names the first bad line."""
     text = read_text(path)
-    rows = _json_rows(path) if text.lstrip()[0] in "{[" else _spreadsheet_rows(text, path)
+    is_json = path.suffix.lower() in (".json", ".jsonl") or text.lstrip().startswith("{")
+    rows = _json_rows(path) if is_json else _spreadsheet_rows(text, path)
     imported = Imported()
     for row in rows:
         if row.city.casefold() not in ("", region.casefold()):

@@ -11,7 +11,7 @@ from omos.domain import OmosError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.errors import UnauthorizedError
 from omos.gateway.inbox.access import Editor, Visitor
-from omos.gateway.inbox.pages import Pages, ThePages
+from omos.gateway.inbox.pages import Pages, ThePages, own_address
 from omos.gateway.inbox.places import region_names
 from omos.store.database import Database, NotFoundError
 from omos.workshop.participants import Participant, find_member, find_volunteer
@@ -32,6 +32,8 @@ class Bench:
     backend: Backend
     pages: Pages
     region: str
+    # Where the language switch leads back to, after a form as well.
+    here: str
     # None for a volunteer.
     member: Account | None
     # None for a member of staff who has not joined in.
@@ -61,7 +63,8 @@ class Bench:
 
     def show(self, name: str, error: OmosError | None = None, /, **context: object) -> Response:
         template = f"workshop/{name}.html"
-        context |= {"bench": self, "region_name": name_of(self.backend, self.region)}
+        region_name = name_of(self.backend, self.region)
+        context = {"bench": self, "region_name": region_name, "here": self.here} | context
         if error:
             return self.pages.refuse(template, error, **context)
         return self.pages.render(template, **context)
@@ -96,7 +99,12 @@ def _bench(
                 participant = find_volunteer(db, region, request.cookies.get(VOLUNTEER_COOKIE, ""))
     if member or participant:
         return Bench(
-            backend=backend, pages=pages, region=region, member=member, participant=participant
+            backend=backend,
+            pages=pages,
+            region=region,
+            here=own_address(request),
+            member=member,
+            participant=participant,
         )
     if account:
         raise NotFoundError("There is no such region.")

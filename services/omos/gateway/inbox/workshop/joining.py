@@ -79,7 +79,7 @@ def accept_invitation(
             participants.admit_volunteer(db, invitation, device, nickname)
     except InputError as error:
         form = _invitation_form(backend, invitation, nickname)
-        return pages.refuse("workshop/invitation.html", error, **form)
+        return pages.refuse("workshop/invitation.html", error, here=request.url.path, **form)
     response = pages.redirect(workshop_address(invitation.region, "annotate"))
     set_cookie(request, response, VOLUNTEER_COOKIE, device, _COOKIE_LIFETIME)
     return response
@@ -108,7 +108,7 @@ def erase_own_work(bench: TheBench) -> Response:
         participants.erase_participant(bench.database, bench.region, bench.participant.id)
     if bench.member:
         return bench.go_to("me", bench.pages.gettext("Your contributions are deleted."))
-    return bench.show("farewell")
+    return bench.show("farewell", here=bench.address("me"))
 
 
 def _require(consent: bool) -> None:

@@ -56,7 +56,7 @@ def play(
     except (InputError, RateLimitedError, OverloadedError) as error:
         return _show(bench, question, error, **typed)
     if action == "rate":
-        return bench.go_to(f"quiz/{question_id}")
+        return bench.go_to(f"quiz/{question_id}#turn")
     return _show(bench, question, **typed)
 
 
