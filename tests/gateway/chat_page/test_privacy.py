@@ -53,6 +53,7 @@ def test_a_link_takes_the_chat_to_one_other_device_until_that_is_signed_out(visi
 
     page.keyboard.press("Escape")
     visitor.choose_from_menu("Sign out other devices")
+    expect(page.get_by_text("All other devices are signed out.")).to_be_visible()
     expect(second.get_by_text("this device was signed out")).to_be_visible()
     expect(second.locator("article")).to_have_count(0)
     expect(visitor.own_messages).to_contain_text(ANSWERED)
@@ -70,6 +71,7 @@ def test_a_chat_is_downloaded_and_then_deleted_on_server_and_device(visitor):
     assert_accessible(page)
     visitor.button("Delete for good").click()
 
+    expect(page.get_by_text("The chat is deleted.", exact=True)).to_be_visible()
     expect(page.get_by_role("heading", name="Welcome")).to_be_visible()
     assert before.request("GET").status_code == 401
     assert page.evaluate("localStorage.length") == 0

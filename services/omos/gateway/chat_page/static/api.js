@@ -24,7 +24,7 @@ export async function open(method, path, { token, body, signal }) {
   return response;
 }
 
-/** Resolves to the parsed JSON, or else to the body as a file. Rejects only with ApiError. */
+/** Resolves to the parsed JSON, or to any other body as a file. Rejects only with ApiError. */
 export async function request(method, path, options) {
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
@@ -33,6 +33,7 @@ export async function request(method, path, options) {
     const type = response.headers.get("Content-Type") ?? "";
     // The API sends no HTML, but a Wi-Fi's sign-in page does, and calls it a success.
     if (type.includes("html")) throw new ApiError(0);
+    if (response.status === 204) return null;
     return await (type.includes("json") ? response.json() : response.blob());
   } catch (error) {
     throw error instanceof ApiError ? error : new ApiError(0);
