@@ -68,6 +68,22 @@ def test_an_emergency_is_translated_afterwards(ada, newcomer, work):
     assert f"[de] {ARABIC_EMERGENCY}" in ada.text(CASE)
 
 
+def test_the_kind_of_an_emergency_is_named_before_any_translation(ada, newcomer):
+    newcomer.send(ARABIC_EMERGENCY)
+
+    assert "Translating… " in ada.text(CASE)
+    assert "Possibly violence" in ada.text(CASE)
+
+
+def test_a_phone_number_keeps_its_order_inside_arabic(ada, newcomer):
+    newcomer.send("رقمي +49 176 123 456 <b>وأسكن</b> في Haus 12-14 منذ 2024 من 9:30–11:00")
+
+    page = document_of(ada.get(CASE))
+
+    assert page.xpath("//p[@lang='ar']/bdi/text()") == ["+49 176 123 456", "9:30–11:00"]
+    assert not page.xpath("//b")
+
+
 def test_a_missing_translation_is_said_and_can_be_asked_for(client, stages, work, monkeypatch):
     ada = Staff.signed_in(client)
     Newcomer.start(client, language="ar").send(ARABIC_EMERGENCY)
@@ -218,7 +234,7 @@ def test_an_appointment_is_sent_as_previewed_and_can_be_called_off(ada, newcomer
     confirm(ada, preview)
 
     (proposal,) = replies(newcomer)
-    assert proposal["text"] in document_of(preview).xpath("//p[@lang='ar']/text()")
+    assert proposal["text"] in document_of(preview).find_class("preview")[0].text_content()
     assert proposal["appointment"]["starts_at"] == "2026-07-01T08:00:00Z"
     assert proposal["appointment"]["bring"] == "[ar] Pass"
     ada.post(f"{CASE}/appointment/cancel", sequence=proposal["sequence"])

@@ -7,7 +7,7 @@ from omos.counselor_handoff.accounts import issue_setup_token, sign_out_everywhe
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.chat import Newcomer, add_account, eventually
 from tests.support.desk import PASSWORD, sign_in_browser
-from tests.support.stages import ANSWER
+from tests.support.stages import ANSWER, PLAIN_EMERGENCY
 
 ARABIC = "أين أجد دورة لغة ألمانية؟"
 
@@ -89,6 +89,10 @@ def test_on_a_phone_a_draft_outlasts_news_a_reload_and_an_outage(open_page, prod
     expect(page.get_by_text("Entwurf gespeichert")).to_be_visible()
     page.reload()
     expect(reply).to_have_value("Guten Tag")
+    assert_usable(page)
+
+    Newcomer.start(product.client).send(PLAIN_EMERGENCY)
+    expect(page.get_by_role("link", name="Fall 2 Notfall")).to_be_visible()
     assert_usable(page)
 
     page.route("**/reply", lambda route: route.abort())

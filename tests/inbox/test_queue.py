@@ -45,6 +45,17 @@ def test_urgent_comes_first_and_the_bot_does_not_reset_the_clock(ada, arrive, ne
     assert f"{ANSWERED} No answer in the guide Waiting 2 min" in ada.text("/cases")
 
 
+def test_a_case_shows_the_head_of_its_counselors_queue(ada, arrive):
+    ordinary = [arrive() for _ in range(6)]
+    urgent = arrive(PLAIN_EMERGENCY)
+    arrive(PLAIN_EMERGENCY, region=OTHER_REGION)
+    ada.post(f"/cases/{ordinary[0]}/claim")
+
+    links = document_of(ada.get(f"/cases/{ordinary[0]}")).xpath("//nav[@id='waiting']/a/@href")
+
+    assert links == [f"/inbox/cases/{case_id}" for case_id in (urgent, *ordinary[1:5])]
+
+
 def test_each_case_is_in_one_view(client, ada, arrive, clock):
     waiting, answered, unanswered, theirs, closed, closed_later = (arrive() for _ in range(6))
     ada.post(f"/cases/{answered}/reply", text="Guten Tag")

@@ -48,13 +48,15 @@ class QueuePage:
 def list_cases(db: Connection, account: Account, selection: Selection, page: int = 1) -> QueuePage:
     """Urgent first and then the longest waiting; closed ones from the latest back."""
     query = _selected(account, selection).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
-    ids = db.scalars(query).all()
-    by_id = {case.id: case for case in fetch_cases(db, select(cases).where(cases.c.id.in_(ids)))}
-    found = [by_id[case_id] for case_id in ids[:PAGE_SIZE] if case_id in by_id]
+    found = _in_order(db, query)
     return QueuePage(
-        entries=tuple(Entry(case=case, excerpt=_excerpt(db, case)) for case in found),
-        has_more=len(ids) > PAGE_SIZE,
+        entries=tuple(Entry(case=case, excerpt=_excerpt(db, case)) for case in found[:PAGE_SIZE]),
+        has_more=len(found) > PAGE_SIZE,
     )
+
+
+def first_waiting(db: Connection, account: Account, count: int) -> list[Case]:
+    return _in_order(db, _selected(account, Selection()).limit(count))
 
 
 def count_cases(db: Connection, account: Account, selection: Selection) -> int:
@@ -67,6 +69,12 @@ def languages_in(db: Connection, account: Account, view: View) -> set[str]:
     """Those of the view's first MOST_COUNTED cases."""
     query = _selected(account, Selection(view=view)).with_only_columns(cases.c.language)
     return set(db.scalars(select(query.limit(MOST_COUNTED).subquery()).distinct()))
+
+
+def _in_order(db: Connection, query: Select[Any]) -> list[Case]:
+    ids = db.scalars(query).all()
+    by_id = {case.id: case for case in fetch_cases(db, select(cases).where(cases.c.id.in_(ids)))}
+    return [by_id[case_id] for case_id in ids if case_id in by_id]
 
 
 def _selected(account: Account, selection: Selection) -> Select[Any]:

@@ -1,8 +1,9 @@
 """Server-sent events that only say "look again", and so can be lost without harm."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
 
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
@@ -19,20 +20,22 @@ class EventStream(StreamingResponse):
     media_type = "text/event-stream"
 
 
-def wake_ups(backend: Backend, topic: str, is_allowed: Callable[[], bool]) -> EventStream:
+def wake_ups(
+    backend: Backend, topics: Sequence[str], is_allowed: Callable[[], bool]
+) -> EventStream:
     """A `changed` event at once and at each change, until `is_allowed` is false."""
-    return EventStream(_events(backend, topic, is_allowed), headers={"X-Accel-Buffering": "no"})
+    return EventStream(_events(backend, topics, is_allowed), headers={"X-Accel-Buffering": "no"})
 
 
 async def _events(
-    backend: Backend, topic: str, is_allowed: Callable[[], bool]
+    backend: Backend, topics: Sequence[str], is_allowed: Callable[[], bool]
 ) -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
     changed = asyncio.Event()
-    with (
-        backend.database.changes.subscribe(topic, lambda: loop.call_soon_threadsafe(changed.set)),
-        suppress(DatabaseUnavailableError),
-    ):
+    wake = partial(loop.call_soon_threadsafe, changed.set)
+    with ExitStack() as subscriptions, suppress(DatabaseUnavailableError):
+        for topic in topics:
+            subscriptions.enter_context(backend.database.changes.subscribe(topic, wake))
         # Covers what changed between the client's last read and this subscription.
         yield _CHANGED
         quiet_since = loop.time()

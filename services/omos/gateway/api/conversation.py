@@ -29,6 +29,8 @@ from omos.store.conversations import create_conversation, read_messages
 from omos.store.signals import conversation_topic
 from omos.store.tokens import new_token
 
+_EVENT_SCHEMA = {"type": "object", "properties": {"event": {"const": "changed"}}}
+
 router = api_router("conversation")
 
 
@@ -82,7 +84,11 @@ def send_message(
     return MessageView.of(message)
 
 
-@router.get("/conversation/events", response_class=EventStream)
+@router.get(
+    "/conversation/events",
+    response_class=EventStream,
+    responses={200: {"content": {EventStream.media_type: {"schema": _EVENT_SCHEMA}}}},
+)
 async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventStream:
     """A `changed` event whenever there is something new to read."""
 
@@ -90,7 +96,7 @@ async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventS
         with backend.database.reading() as db:
             return conversation_for(db, device.token) is not None
 
-    return wake_ups(backend, conversation_topic(device.conversation.id), is_signed_in)
+    return wake_ups(backend, [conversation_topic(device.conversation.id)], is_signed_in)
 
 
 @router.get("/conversation/download", response_class=PlainTextResponse)

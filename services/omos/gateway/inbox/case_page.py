@@ -15,7 +15,7 @@ from omos.gateway.inbox.access import current_account
 from omos.gateway.inbox.case_screen import Tab, TheCase
 from omos.gateway.inbox.queue_page import QUEUE_PATH
 from omos.gateway.live import EventStream, wake_ups
-from omos.store.signals import conversation_topic
+from omos.store.signals import QUEUE_TOPIC, conversation_topic
 
 router = APIRouter(prefix="/cases/{case_id}")
 
@@ -29,7 +29,7 @@ def case_page(screen: TheCase, tab: Tab = "reply") -> Response:
 def follow_case(screen: TheCase, request: Request) -> EventStream:
     return wake_ups(
         screen.backend,
-        conversation_topic(screen.case.conversation_id),
+        [conversation_topic(screen.case.conversation_id), QUEUE_TOPIC],
         lambda: current_account(request, screen.backend) == screen.account,
     )
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from omos import languages
 from omos.catalogues import catalogue_languages
-from omos.counselor_handoff import desk
+from omos.counselor_handoff import desk, queue
 from omos.counselor_handoff.accounts import Account, list_accounts
 from omos.counselor_handoff.appointments import appointments_of, upcoming_appointment
 from omos.counselor_handoff.audit import record_opening
@@ -31,6 +31,8 @@ from omos.store.database import ConflictError, now
 from omos.store.tokens import new_token
 
 Tab = Literal["reply", "note", "appointment"]
+
+_WAITING_SHOWN = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,7 @@ class CaseScreen:
             "here": self.address,
             "now": now(db),
             "latest": latest_case(db, case.conversation_id),
+            "waiting": queue.first_waiting(db, self.account, _WAITING_SHOWN),
             "region_name": get_region_settings(db, case.region).display_name(case.region),
             "holder": next((each for each in staff if each.id == case.claimed_by), None),
             "colleagues": [

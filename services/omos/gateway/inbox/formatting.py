@@ -1,5 +1,6 @@
 """Template filters that word times and languages in the interface's language."""
 
+import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -8,6 +9,7 @@ from babel import Locale
 from babel.dates import format_date, format_datetime, format_timedelta
 from jinja2 import pass_context
 from jinja2.runtime import Context
+from markupsafe import Markup
 
 from omos import languages
 from omos.counselor_handoff.regions import TIME_ZONE
@@ -16,6 +18,8 @@ from omos.counselor_handoff.regions import TIME_ZONE
 _LOCALES = {"de": "de_DE", "en": "en_GB"}
 # Integreat's codes that the Unicode tables know under another.
 _UNICODE_CODES = {"kmr": "ku"}
+# Groups of digits, with the end of a Latin word before them if there is one.
+_FIGURES = re.compile(r"([A-Za-zÀ-ÿ][.:]? ?)?(?<!\d)\+?\d+(?:(?:[:.,]|[ /()–-]{1,3})\d+)+")
 
 
 def language_name(code: str, interface_language: str) -> str:
@@ -60,10 +64,23 @@ def _direction(code: str) -> str:
     return "rtl" if languages.is_right_to_left(code) else "ltr"
 
 
+def _figures_in_order(text: str, language: str) -> str:
+    """Right-to-left text would show the groups of a phone number from last to first."""
+    if not languages.is_right_to_left(language):
+        return text
+    parts, position = [], 0
+    # After a Latin word they keep their order already, and must stay beside it.
+    for match in (match for match in _FIGURES.finditer(text) if not match[1]):
+        parts += [text[position : match.start()], Markup('<bdi dir="ltr">%s</bdi>') % match[0]]
+        position = match.end()
+    return Markup().join([*parts, text[position:]])
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     "day": _day,
     "direction": _direction,
     "duration": _duration,
+    "figures_in_order": _figures_in_order,
     "language_name": _language_name,
     "moment": _moment,
 }

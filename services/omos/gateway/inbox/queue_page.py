@@ -76,4 +76,4 @@ def queue_page(
 
 @router.get("/cases/events")
 def follow_queue(account: Counselor, request: Request, backend: TheBackend) -> EventStream:
-    return wake_ups(backend, QUEUE_TOPIC, lambda: current_account(request, backend) == account)
+    return wake_ups(backend, [QUEUE_TOPIC], lambda: current_account(request, backend) == account)
