@@ -1,9 +1,13 @@
 import hmac
 import socket
+import ssl
+import subprocess
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from prometheus_client import REGISTRY
 
 from omos.counselor_handoff import desk
@@ -13,6 +17,7 @@ from omos.domain import InputError
 from omos.settings import load_settings
 from tests.support.chat import add_account
 from tests.support.loopback import Response, loopback_server
+from tests.support.needs import program
 from tests.support.stages import ANSWERED, PLAIN_EMERGENCY, REGION, UNANSWERED
 
 SECRET = "a sample secret"
@@ -22,20 +27,35 @@ TEAM = "team@example.org"
 class Mailbox:
     def __init__(self):
         self.mails = []
+        self.sign_ins = []
+
+    def authenticate(self, server, session, envelope, mechanism, given):
+        self.sign_ins.append((given.login.decode(), given.password.decode()))
+        return AuthResult(success=True)
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
 
-@pytest.fixture(scope="module")
-def mail_server():
+@contextmanager
+def running_mail_server(**options):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    server = Controller(Mailbox(), "127.0.0.1", port, ready_timeout=60, server_hostname="test")
+    mailbox = Mailbox()
+    options |= {"ready_timeout": 60, "server_hostname": "test"}
+    server = Controller(mailbox, "127.0.0.1", port, authenticator=mailbox.authenticate, **options)
     server.start()
-    yield server
-    server.stop()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="module")
+def mail_server():
+    with running_mail_server() as server:
+        yield server
 
 
 @pytest.fixture
@@ -188,3 +208,44 @@ def test_half_a_setup_is_refused_at_the_start(monkeypatch, missing):
 
     with pytest.raises(InputError, match=missing):
         load_settings()
+
+
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+class TestWithEncryption:
+    @pytest.fixture
+    def certificate(self, tmp_path):
+        """Self-signed, with its key in the same file."""
+        path = tmp_path / "server.pem"
+        options = "req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout - -out -"
+        command = [program("openssl"), *options.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
+        path.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
+        return path
+
+    @pytest.fixture
+    def mail_server(self, security, certificate, monkeypatch):
+        monkeypatch.setenv("OMOS_SMTP_USER", "omos")
+        monkeypatch.setenv("OMOS_SMTP_PASSWORD", SECRET)
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        context.load_cert_chain(certificate)
+        options = {
+            "starttls": {"tls_context": context, "require_starttls": True},
+            "tls": {"ssl_context": context, "auth_require_tls": False},
+        }
+        with running_mail_server(**options[security]) as server:
+            yield server
+
+    def test_password_and_mail_go_only_to_a_trusted_server(
+        self, mail_server, certificate, newcomer, work, database, clock, monkeypatch
+    ):
+        mailbox = mail_server.handler
+        region_wants(database, notify_emails=(TEAM,))
+        newcomer.send(UNANSWERED)
+        work()
+        assert mailbox.sign_ins == mailbox.mails == []
+
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        clock.advance(minutes=10)
+        work()
+
+        assert mailbox.sign_ins == [("omos", SECRET)]
+        assert [mail["To"] for mail in mailbox.mails] == [TEAM]
