@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from omos.cli import accounts, ask, cluster, evaluate, guide, regions, serve, train
+from omos.cli import (
+    accounts,
+    ask,
+    cluster,
+    database,
+    doctor,
+    evaluate,
+    guide,
+    models,
+    regions,
+    serve,
+    train,
+    workshop,
+)
 from omos.domain import InputError, OmosError
 
 app = typer.Typer(
@@ -21,10 +34,14 @@ app.command()(train.train)
 app.command()(cluster.gateway)
 app.command()(cluster.worker)
 app.command()(cluster.setup_link)
+app.command()(doctor.doctor)
+app.add_typer(database.app, name="db")
+app.add_typer(models.app, name="models")
 app.add_typer(accounts.app, name="account")
 app.add_typer(regions.app, name="region")
 app.add_typer(evaluate.app, name="eval")
 app.add_typer(guide.app, name="guide")
+app.add_typer(workshop.app, name="workshop")
 
 
 def main() -> None:
