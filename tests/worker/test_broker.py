@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from omos.domain import InputError
 from omos.store.signals import Service
-from omos.worker.broker import CeleryDispatcher, create_celery, open_redis
+from omos.worker.broker import CeleryDispatcher, create_celery, open_redis, queue_of
 from omos.worker.celery_runner import Pulse
 from omos.worker.probes import probe_app
 from tests.support.chat import eventually
@@ -27,6 +27,21 @@ def test_wake_ups_outlast_an_outage_and_a_queue_that_nobody_reads_is_bounded():
         assert redis.keys() == [b"omos.reader"]
         assert redis.llen("omos.reader") == 200
         assert redis.ttl("omos.reader") > 0
+
+
+def test_a_task_that_ends_while_redis_is_down_makes_room_for_the_next():
+    with own_redis() as server, create_celery(server.url).connection_for_read() as connection:
+        dispatcher, channel = CeleryDispatcher(server.url), connection.default_channel
+        channel.basic_qos(prefetch_count=1)
+        dispatcher.job_ready(Service.READER, 1)
+        task = eventually(lambda: channel.basic_get(queue_of(Service.READER)))
+        dispatcher.close()
+        assert not channel.qos.can_consume()
+
+        server.stop()
+        task.ack()
+
+        assert channel.qos.can_consume()
 
 
 @pytest.mark.parametrize("url", ["secret", "amqp://:secret@127.0.0.1", "redis://:secret@[::1]:x"])

@@ -56,7 +56,13 @@ def create_celery(url: str) -> Celery:
         broker_write_url=url,
         # Left to itself, Celery accepts any certificate.
         broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if _needs_verifying(url) else None,
-        broker_transport_options={**_TIMEOUTS, "max_retries": 0, "socket_keepalive": True},
+        broker_transport_options={
+            **_TIMEOUTS,
+            "max_retries": 0,
+            "socket_keepalive": True,
+            # Each acknowledgement that Redis missed would cost the worker a thread for good.
+            "ack_emulation": False,
+        },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable
 
 from omos.logs import log_fields
+from omos.store.database import DatabaseUnavailableError
 from omos.store.work import Sweep
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,8 @@ def _repeat(sweep: Sweep, stopping: threading.Event) -> None:
         with log_fields(sweep=sweep.name):
             try:
                 sweep.run()
+            except DatabaseUnavailableError:
+                logger.warning("The database cannot be reached; the sweep will run again.")
             except Exception:
                 logger.exception("A sweep failed and will run again.")
         pause = sweep.every_seconds
