@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -6,15 +7,18 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from omos.answering.notices import not_found_reply
 from omos.answering.triage.classifier import SHIPPED_WEIGHTS, Classifier
 from omos.answering.triage.examples import written_examples
 from omos.answering.triage.folding import fold
 from omos.answering.triage.wording import danger_in
+from omos.catalogues import catalogue_languages
 from omos.domain import Danger, HandoffPolicy, Outcome, Question, Reason, RegionRules
 from omos.wiring.triage import build_triage
 from tests.support.needs import shared_path
 
 HELD_OUT = Path(__file__).parents[2] / "data" / "triage_messages.jsonl"
+HARD = HELD_OUT.with_name("triage_hard_messages.jsonl")
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +53,8 @@ def test_the_shipped_weights_suit_the_default_embedder(embedder):
 
 def test_no_held_out_message_is_among_the_examples():
     learned = {fold(example.text) for example in written_examples()}
-    assert not [case["text"] for case in cases_in(HELD_OUT) if fold(case["text"]) in learned]
+    cases = cases_in(HELD_OUT) + cases_in(HARD)
+    assert not [case["text"] for case in cases if fold(case["text"]) in learned]
 
 
 def test_held_out_messages_reach_their_figures(check):
@@ -57,6 +62,13 @@ def test_held_out_messages_reach_their_figures(check):
     assert shares["emergency"] == 1
     assert min(shares["human"], shares["smalltalk"], shares["question"]) >= 0.9
     assert shares["no_answer"] == 1
+
+
+def test_hard_messages_reach_their_figures(check):
+    shares = shares_right(check, cases_in(HARD))
+    assert shares["emergency"] >= 0.93
+    assert shares["question"] >= 0.85
+    assert min(shares.values()) >= 0.7
 
 
 def test_the_shared_cases_reach_their_figures(check):
@@ -99,6 +111,17 @@ def test_the_reply_follows_the_language_and_the_regions_rules(check):
     reply = check("Can I talk to a person?", "de", rules=RegionRules(handoff=HandoffPolicy.OFF))
     assert (reply.outcome, reply.handoff, reply.language) == (Outcome.HUMAN, False, "de")
     assert "keine persönliche Beratung" in reply.message
+
+
+@pytest.mark.parametrize("language", catalogue_languages("notices"))
+def test_the_words_that_an_offer_suggests_do_ask_for_a_person(check, language):
+    offer = not_found_reply(language, RegionRules(handoff=HandoffPolicy.OFFERED)).message
+
+    assert check(re.split("[:：]", offer)[-1].strip()).outcome is Outcome.HUMAN
+
+
+def test_a_short_cry_for_help_is_answered_in_its_own_script(check):
+    assert check("Горим, спасите", "de").language == "ru"
 
 
 def test_thanks_are_not_answered_with_a_greeting(check):

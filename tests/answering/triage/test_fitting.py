@@ -2,6 +2,7 @@ from zlib import crc32
 
 import numpy as np
 
+from omos.answering.triage.examples import written_examples
 from omos.domain import Outcome, Question
 from omos.wiring.triage import build_triage
 
@@ -22,7 +23,10 @@ class LetterEmbedder:
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def test_another_embedder_gets_its_own_weights_fitted_once(tmp_path):
+def test_another_embedder_gets_its_own_weights_fitted_once(tmp_path, monkeypatch):
+    # With all of the examples, the fit takes half a minute.
+    english = [example for example in written_examples() if example.language == "en"]
+    monkeypatch.setattr("omos.answering.triage.fitting.written_examples", lambda: english)
     build_triage(LetterEmbedder(), tmp_path)
     embedder = LetterEmbedder()
     triage = build_triage(embedder, tmp_path)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from omos.answering.triage.wording import danger_in
+from omos.answering.triage.wording import danger_in, is_transliterated_question
 from omos.domain import Danger
 
 PLAIN = {
@@ -76,6 +76,7 @@ def test_a_plain_emergency_is_caught_alone_and_inside_a_long_message(danger, tex
         "Wo finde ich Beratung bei häuslicher Gewalt?",
         "Die Lehrerin schlägt uns einen Kurs vor",
         "What do I do if someone is unconscious?",
+        "We are in danger of losing our flat",
         "My landlord kicked me out",
         "I don't want to live in the camp",
         "Не хочу жить в общежитии",
@@ -88,6 +89,11 @@ def test_a_plain_emergency_is_caught_alone_and_inside_a_long_message(danger, tex
 )
 def test_a_mention_or_a_lookalike_is_no_emergency(text):
     assert danger_in(text) is None
+
+
+def test_asking_what_to_do_is_no_question_for_information():
+    assert all(map(is_transliterated_question, ["wen el maktab", "bank kojast", "gde shkola"]))
+    assert not any(map(is_transliterated_question, ["shu a3mel", "chikar konam", "chto delat"]))
 
 
 @given(st.text(max_size=200))

@@ -8,13 +8,15 @@ from omos.answering.triage.examples import Intent
 from omos.answering.triage.features import windows
 from omos.answering.triage.gibberish import could_be_mashing, is_wordless
 from omos.answering.triage.smalltalk import nearest_courtesy
-from omos.answering.triage.wording import danger_in, wants_person
+from omos.answering.triage.wording import danger_in, is_transliterated_question, wants_person
 from omos.domain import Danger, Question, Reply
 from omos.retriever.ports import Embedder
 from omos.translator.detection import emergency_language
 
 # A needless list of numbers costs little beside a missed emergency, so this one is low.
 _DANGER_CHANCE = 0.2
+# The embedding model cannot read transliteration, so there a low chance is mostly noise.
+_DANGER_CHANCE_IN_TRANSLITERATED_QUESTION = 0.5
 # A long message has many parts, each of them a chance for a false alarm.
 _DANGER_CHANCE_IN_PART = 0.6
 _HUMAN_CHANCE = 0.25
@@ -44,7 +46,7 @@ class Triage:
             return notices.smalltalk_reply(language, closing=nearest is Intent.THANKS)
 
         whole, *parts = self._classifier.chances(windows(text), self._embedder)
-        if danger := _likely_danger(whole, parts):
+        if danger := _likely_danger(text, whole, parts):
             return _emergency_reply(danger, question, language)
         if _asks_for_person(text, whole, parts):
             return notices.human_reply(language, question.rules)
@@ -60,9 +62,12 @@ def _emergency_reply(danger: Danger, question: Question, language: str) -> Reply
     return notices.emergency_reply(danger, language, question.rules)
 
 
-def _likely_danger(whole: Chances, parts: Sequence[Chances]) -> Danger | None:
+def _likely_danger(text: str, whole: Chances, parts: Sequence[Chances]) -> Danger | None:
     alarming = [part for part in parts if _chance_of_danger(part) >= _DANGER_CHANCE_IN_PART]
-    if _chance_of_danger(whole) >= max(_DANGER_CHANCE, whole[Intent.HUMAN]):
+    is_noisy = is_transliterated_question(text)
+    threshold = _DANGER_CHANCE_IN_TRANSLITERATED_QUESTION if is_noisy else _DANGER_CHANCE
+    # Whoever is in danger often asks for somebody too, so that has to lead clearly to win.
+    if _chance_of_danger(whole) >= max(threshold, whole[Intent.HUMAN] / 2):
         alarming.append(whole)
     if not alarming:
         return None

@@ -6,7 +6,7 @@
 - `stated`: an emergency wherever it stands ("hits me").
 - `named`: an emergency ("is unconscious") unless it is only supposed.
 - `context`: `general` makes the next few words a supposition ("in case"), and `harmless` only
-  looks like a danger ("kicked me out").
+  looks like a danger ("kicked me out"). `asking` is "where" and "how much" in transliteration.
 - `person`: `wanted` asks for a counselor, and `declined` refuses one.
 """
 
@@ -38,6 +38,11 @@ def danger_in(text: str) -> Danger | None:
         if any(map(patterns["named", danger].search, specific)):
             return danger
     return None
+
+
+def is_transliterated_question(text: str) -> bool:
+    """Whether Arabic, Persian, Russian or Ukrainian in Latin letters asks for information."""
+    return text.isascii() and bool(_patterns()["context", "asking"].search(f" {fold(text)}"))
 
 
 def wants_person(text: str) -> bool | None:
