@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install run test lint lock
+.PHONY: install bench cluster faults run test lint lock
 
 install: $(INSTALLED)
 
@@ -14,6 +14,19 @@ $(INSTALLED): pyproject.toml constraints.txt
 # For example: make run ARGS="--region augsburg"
 run: install
 	$(BIN)/omos serve $(ARGS)
+
+# Gateway and workers apart, on PostgreSQL and Redis. For example: make cluster ARGS=augsburg
+cluster: install
+	$(BIN)/python -m scripts.cluster $(ARGS)
+
+# The fault suite at full length; `make test` runs its short form.
+faults: install
+	CI=true FULL_FAULTS=1 $(BIN)/pytest tests/faults/test_faults.py $(ARGS)
+
+# Rewrites the tables of docs/performance.md. For example: make bench ARGS="answers scale"
+bench: install
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 test: install
 	$(BIN)/pytest $(ARGS)

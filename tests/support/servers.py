@@ -11,7 +11,7 @@ from omos.store.schema import migrate
 from scripts.local_servers import LocalPostgres, LocalRedis, ServerError, find_program, free_port
 from tests.support.needs import unavailable
 
-__all__ = ["free_port", "own_postgres", "own_redis", "postgres_database"]
+__all__ = ["free_port", "need_servers", "own_postgres", "own_redis", "postgres_database"]
 
 
 def _need(program):
@@ -19,6 +19,11 @@ def _need(program):
         find_program(program)
     except ServerError as error:
         unavailable(str(error))
+
+
+def need_servers():
+    _need("initdb")
+    _need("redis-server")
 
 
 def own_postgres():
