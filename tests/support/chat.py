@@ -88,10 +88,12 @@ def counselor_says(database, case, account, text, **fields):
 
 def eventually(check, seconds=60):
     """Wait for a true value, and return it."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := check()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        waited = time.monotonic() - started
+        assert waited < seconds, "the condition never came true"
+        # Ever less often, so as to leave the processor to what is awaited.
+        time.sleep(min(0.02 + waited / 10, 0.25))
     return value
 
 

@@ -14,6 +14,7 @@ from omos.store.engines import open_engine
 from omos.store.guides import Source, pack, store_guide
 from omos.store.schema import migrate
 from omos.store.signals import Service
+from scripts.local_servers import bound_to_us
 from tests.support.chat import API, eventually
 from tests.support.needs import REPOSITORY
 from tests.support.servers import free_port, own_postgres, own_redis
@@ -31,20 +32,26 @@ class Process:
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.client = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
-        self.environment = dict(environment)
+        self._environment = environment
         self._command = [sys.executable, "-m", "tests.support.scripted_cluster", *arguments]
         self._command += ["--port", str(port)]
         self.start()
 
-    def start(self):
+    def start(self, **environment):
+        environment = self._environment | environment
         with self.log.open("ab") as log:
             self.popen = subprocess.Popen(
-                self._command, cwd=REPOSITORY, env=self.environment, stdout=log, stderr=log
+                bound_to_us(self._command), cwd=REPOSITORY, env=environment, stdout=log, stderr=log
             )
 
     def kill(self):
         self.popen.kill()
         self.popen.wait()
+
+    def restart(self, **environment):
+        self.kill()
+        self.start(**environment)
+        self.await_ready()
 
     def close(self):
         self.kill()
@@ -114,6 +121,8 @@ def running_cluster(folder, *, gateways=1, replicas=None, environment=None):
             "OMOS_REDIS_URL": redis.url,
             "OMOS_TRANSLATORS": "none",
             "OMP_NUM_THREADS": "1",
+            # Processes are started dozens of times, and need not compile OMoS each time.
+            "PYTHONDONTWRITEBYTECODE": "",
             "CONTROLS": str(controls),
         }
         settings = os.environ | settings | (environment or {})

@@ -12,6 +12,8 @@ spec:
       containers:
         - name: omos
           image: omos-cuda:local
+          # Questions that are read at the same time share a pass of the model.
+          args: [worker, reader, --host, 0.0.0.0, --port, "8001", --threads, "8"]
           resources:
             requests: {memory: 3Gi}
             limits: {memory: 6Gi, nvidia.com/gpu: 1}
