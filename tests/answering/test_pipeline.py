@@ -1,11 +1,13 @@
 """The whole way of a question, with the real models on the sample guide."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from omos.answering.pipeline import Pipeline
-from omos.domain import Mode, Outcome, Question
+from omos.domain import Guide, Mode, Outcome, Question
 from omos.guide.loading import SAMPLE_REGION, load_guides
 from omos.settings import Settings
 from omos.wiring.answering import build_intake, build_retriever
@@ -18,14 +20,18 @@ def guides():
 
 
 @pytest.fixture(scope="module")
-def ask(embedder, tagger, guides):
-    pipeline = Pipeline(
+def pipeline(embedder, tagger, guides):
+    return Pipeline(
         intake=build_intake(Settings(), embedder),
         translator=build_translator(Settings(), one_shot=True),
         guides=build_retriever(Settings(), guides, embedder),
         reader=tagger,
         mode=Mode.CAUTIOUS,
     )
+
+
+@pytest.fixture(scope="module")
+def ask(pipeline):
     return lambda text, language="de", history=(): pipeline.answer(
         Question(text=text, region=SAMPLE_REGION, ui_language=language, history=history)
     )
@@ -36,6 +42,7 @@ def ask(embedder, tagger, guides):
     [
         ("Wie hoch darf die Kaution sein?", "de", "de/kaution", "drei Kaltmieten"),
         ("WIE HOCH DARF DIE KAUTION SEIN???", "de", "de/kaution", "drei Kaltmieten"),
+        ("wie hoch darf di kaution fuer wonung sein", "de", "de/kaution", "drei Kaltmieten"),
         ("How high may the rent deposit be?", "en", "en/kaution", "three"),
         ("Яким може бути розмір застави за квартиру?", "uk", "de/kaution", "drei Kaltmieten"),
     ],
@@ -60,6 +67,21 @@ def test_answers_both_of_two_questions(ask):
     reply = ask("Wie hoch darf die Kaution sein? Und wo beantrage ich Kindergeld?")
 
     assert len({quote.path for quote in reply.quotes}) == 2
+
+
+@pytest.mark.parametrize("others", [(), ("schule",), ("schule", "muell", "bankkonto")])
+def test_a_guide_of_very_few_pages_answers_and_abstains(pipeline, embedder, guides, others):
+    paths = [f"/{SAMPLE_REGION}/de/{name}/" for name in ("kaution", *others)]
+    guide = Guide(SAMPLE_REGION, {path: guides[SAMPLE_REGION].pages[path] for path in paths})
+    small = replace(pipeline, guides=build_retriever(Settings(), {SAMPLE_REGION: guide}, embedder))
+
+    deposit, dog = (
+        small.answer(Question(text=text, region=SAMPLE_REGION))
+        for text in ("Wie hoch darf die Kaution sein?", "Wie hoch ist die Hundesteuer?")
+    )
+
+    assert {quote.path for quote in deposit.quotes} == {paths[0]}
+    assert dog.outcome is Outcome.NO_ANSWER
 
 
 def test_every_quote_stands_word_for_word_in_its_page(ask, guides):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from omos.domain import Page, Question, Reply
+from omos.languages import GERMAN
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +26,8 @@ class Search:
     """One thing asked. A message with two questions has two."""
 
     text: str
+    # That of the text, once the retriever has looked at it.
+    language: str = GERMAN
     german: str | None = None
     candidates: tuple[Candidate, ...] = ()
     excerpt: Excerpt | None = None

@@ -25,8 +25,8 @@ class GuideSearch:
         self, region: str, text: str, *, without: Collection[str] = ()
     ) -> tuple[Candidate, ...]:
         """The ten best pages for a counselor's search words."""
-        wordings = _wordings(Search(text=tidied(text)), None)
-        hits = self._retriever.search(region, wordings, without)
+        search = self._mended(Search(text=tidied(text)), region, None)
+        hits = self._retriever.search(region, _wordings(search), without)
         return tuple(Candidate(page=hit.page, score=hit.score) for hit in hits)
 
     def retrieve(self, inquiry: Inquiry, without: Collection[str] = ()) -> Inquiry:
@@ -34,17 +34,23 @@ class GuideSearch:
         return replace(inquiry, searches=tuple(searches))
 
     def _retrieved(self, search: Search, inquiry: Inquiry, without: Collection[str]) -> Search:
-        wordings = _wordings(search, inquiry.question.ui_language)
+        region = inquiry.question.region
+        search = self._mended(search, region, inquiry.question.ui_language)
         candidates = []
-        for hit in self._retriever.search(inquiry.question.region, wordings, without):
+        for hit in self._retriever.search(region, _wordings(search), without):
             own = self._retriever.version_in(hit.page, inquiry.language)
             translation = None if own is hit.page else own
             candidates.append(Candidate(page=hit.page, translation=translation, score=hit.score))
         return replace(search, candidates=tuple(candidates))
 
+    def _mended(self, search: Search, region: str, ui_language: str | None) -> Search:
+        language = message_language(search.text, ui_language)
+        text = self._retriever.mended(region, search.text, language)
+        return replace(search, text=text, language=language)
 
-def _wordings(search: Search, ui_language: str | None) -> list[Wording]:
-    whole = [Wording(search.text, message_language(search.text, ui_language))]
+
+def _wordings(search: Search) -> list[Wording]:
+    whole = [Wording(search.text, search.language)]
     if search.german:
         whole.append(Wording(search.german, GERMAN, _TRANSLATION_WEIGHT))
     endings = [replace(each, text=text) for each in whole if (text := ending(each.text))]

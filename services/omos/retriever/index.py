@@ -9,6 +9,7 @@ from omos.domain import Page
 from omos.retriever import passages
 from omos.retriever.lexical import GramIndex
 from omos.retriever.ports import Embedder, Vectors
+from omos.retriever.typos import Speller
 from omos.retriever.vector_cache import VectorCache
 
 # Words this much less alike than the best match count about a third as much.
@@ -28,7 +29,9 @@ class SpellingIndex:
         by_page = [passages.passages(page) for page in pages]
         self._first_passages = _starts(by_page)
         self._passages = GramIndex([text for page in by_page for text in page])
-        self._pages = GramIndex([passages.full_text(page) for page in pages])
+        texts = [passages.full_text(page) for page in pages]
+        self._pages = GramIndex(texts)
+        self.speller = Speller(texts)
         self._labels = GramIndex([passages.label(page) for page in pages])
 
     def signals(self, text: str) -> Vectors:

@@ -15,10 +15,13 @@ _SATURATION = 1.5
 _LENGTH_NORMALISATION = 0.75
 
 
-def grams(text: str) -> list[str]:
+def folded(text: str) -> str:
     """The same for "Führerschein", "FUEHRERSCHEIN" and "fuhrerschein", in any script."""
-    folded = re.sub(r"(?<=[aou])e", "", anyascii(text).lower())
-    padded = [f" {word} " for word in re.findall(r"[a-z0-9]+", folded)]
+    return re.sub(r"(?<=[aou])e", "", anyascii(text).lower())
+
+
+def grams(text: str) -> list[str]:
+    padded = [f" {word} " for word in re.findall(r"[a-z0-9]+", folded(text))]
     return [
         word[start : start + _GRAM_CHARACTERS]
         for word in padded

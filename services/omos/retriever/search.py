@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache, partial
+from math import log
 from threading import Lock
 
 import numpy as np
@@ -24,6 +25,10 @@ _INDEXED_LANGUAGES = 10
 # log-odds: a lead of 1 makes a page about e times as likely to be the right one.
 _SAME_LANGUAGE = {"spelling": (0.4, 0.17, 0.28), "meaning": (0.35, 0.72, 0.25, -0.23)}
 _ACROSS_LANGUAGES = {"spelling": (0.05, 0.12, 0.2), "meaning": (0.55, 0.95, 0.5, -0.28)}
+# A score says how far a page stands out, which it cannot do far among few. The bonus puts the
+# right page of a small guide about where it would be in a district's.
+_USUAL_PAGES = 200
+_SMALL_GUIDE_BONUS = 1.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +116,11 @@ class Retriever:
         current = (hit for hit in ranked if (hit.page.expires or today) >= today)
         return [hit for hit in current if hit.page.path not in without][:_HITS]
 
+    def mended(self, region: str, text: str, language: str) -> str:
+        """The text without its typos, as far as the guide has the language and the words."""
+        spelling = self._snapshot(region).spelling_in(language)
+        return spelling.speller.mended(text) if spelling else text
+
     def version_in(self, page: Page, language: str) -> Page | None:
         """The municipality's own version of the page for a reader of this language."""
         return _version(self._guides[page.region], page, language)
@@ -140,7 +150,7 @@ class Retriever:
         spelling = (own_spelling or snapshot.spelling).signals(wording.text)
         meaning = snapshot.meaning.signals(vector, word_vectors)
         scores: Vectors = weights["spelling"] @ spelling + weights["meaning"] @ meaning
-        return scores
+        return scores + _SMALL_GUIDE_BONUS * max(0.0, log(_USUAL_PAGES / len(snapshot.pages)))
 
 
 def _searched_pages(guide: Guide) -> list[Page]:
