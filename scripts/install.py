@@ -14,7 +14,7 @@ _CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
 
 
 def _install(python: Path, *arguments: str, quiet: bool = False) -> bool:
-    command = [python, "-m", "pip", "install", "--constraint", "constraints.txt", *arguments]
+    command = [str(python), "-m", "pip", "install", "--constraint", "constraints.txt", *arguments]
     return subprocess.run(command, cwd=_ROOT, capture_output=quiet, check=False).returncode == 0
 
 

@@ -51,11 +51,12 @@ class TaggerNetwork(nn.Module):
         """The states are those of all the pages' windows, end to end: (tokens, width)."""
         lengths = [len(window.tokens) for page in pages for window in page.windows]
         with torch.autocast(states.device.type, enabled=False):
-            openings = torch.stack([window[:1] for window in states.split(lengths)])
+            openings = torch.stack([window[:1] for window in torch.split(states, lengths)])
             relevance = self.relevance(openings)  # (windows, 1)
             # Each token carries its window's relevance, so each line learns it by pooling.
             spread = relevance.repeat_interleave(torch.tensor(lengths).to(states.device), dim=0)
-            tokens = torch.cat([states, spread], dim=1).split([p.token_count for p in pages])
+            joined = torch.cat([states, spread], dim=1)
+            tokens = torch.split(joined, [page.token_count for page in pages])
             logits: list[PageLogits] = self.head(
                 [_pool_lines(page, own) for page, own in zip(pages, tokens, strict=True)],
                 relevance.split([len(page.windows) for page in pages]),

@@ -111,4 +111,5 @@ def _starts(groups: Sequence[Sequence[str]]) -> NDArray[np.int64]:
 def _standardised(signals: Sequence[Vectors], noise: float) -> Vectors:
     rows = np.array(signals, dtype=np.float32)
     deviations: Vectors = rows - rows.mean(axis=1, keepdims=True)
-    return deviations / (rows.std(axis=1, keepdims=True) + np.float32(noise))
+    deviations /= rows.std(axis=1, keepdims=True) + np.float32(noise)
+    return deviations
