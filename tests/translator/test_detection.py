@@ -97,7 +97,12 @@ def test_a_line_quoted_from_a_letter_does_not_set_the_language(text, interface):
 
 @pytest.mark.parametrize(
     ("text", "interface", "reply"),
-    [("زوجي يضربني", "de", "ar"), ("Пожар", "uk", "uk"), ("Feuer Hilfe", "ar", "ar")],
+    [
+        ("زوجي يضربني", "de", "ar"),
+        ("Горим, спасите", "de", "ru"),
+        ("Пожар", "uk", "uk"),
+        ("Feuer Hilfe", "ar", "ar"),
+    ],
 )
 def test_in_an_emergency_another_script_wins_however_short(text, interface, reply):
     assert emergency_language(text, reply_language(text, interface)) == reply

@@ -61,9 +61,14 @@ def reply_language(text: str, ui_language: str | None) -> str:
 
 def emergency_language(text: str, reply_language: str) -> str:
     """A cry for help is too short for a clear sentence, so its script is enough to decide."""
-    script = _own_writing(text, reply_language).script
-    is_other = script != LATIN and script != script_of_language(reply_language)
-    return message_language(text, reply_language) if is_other else reply_language
+    writing = _own_writing(text, reply_language)
+    if writing.script in {LATIN, script_of_language(reply_language)}:
+        return reply_language
+    # On a word or two, the statistics would often pick one of the script's rare languages.
+    common = _candidates(writing.script)[:2]
+    scores = _scores(writing)
+    likely = [code for code in scores if code in common or signs_of(code, writing.words)]
+    return languages.slug(max(likely, key=scores.__getitem__))
 
 
 def message_language(text: str, ui_language: str | None) -> str:

@@ -3,6 +3,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from omos.answering.notices import not_found_reply
 from omos.answering.triage.classifier import SHIPPED_WEIGHTS, Classifier
 from omos.answering.triage.examples import written_examples
+from omos.answering.triage.features import meanings, windows
 from omos.answering.triage.folding import fold
 from omos.answering.triage.wording import danger_in
 from omos.catalogues import catalogue_languages
@@ -21,9 +23,35 @@ HELD_OUT = Path(__file__).parents[2] / "data" / "triage_messages.jsonl"
 HARD = HELD_OUT.with_name("triage_hard_messages.jsonl")
 
 
+class RememberingEmbedder:
+    """The real embedder, which is much faster when it sees many texts at once."""
+
+    def __init__(self, real):
+        self.real, self.version, self.known = real, real.version, {}
+
+    def embed(self, texts):
+        if new := [text for text in dict.fromkeys(texts) if text not in self.known]:
+            self.known.update(zip(new, self.real.embed(new), strict=True))
+        return np.stack([self.known[text] for text in texts])
+
+
 @pytest.fixture(scope="module")
-def check(embedder, tmp_path_factory):
-    triage = build_triage(embedder, tmp_path_factory.mktemp("cache"))
+def remembering(embedder):
+    return RememberingEmbedder(embedder)
+
+
+@pytest.fixture(scope="module")
+def check_all(check, remembering):
+    def check_all(texts):
+        meanings([window for text in texts for window in windows(text)], remembering)
+        return [check(text) for text in texts]
+
+    return check_all
+
+
+@pytest.fixture(scope="module")
+def check(remembering, tmp_path_factory):
+    triage = build_triage(remembering, tmp_path_factory.mktemp("cache"))
 
     def check(text, language="en", **fields):
         return triage.check(Question(text=text, region="musterstadt", **fields), language)
@@ -35,11 +63,10 @@ def cases_in(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def shares_right(check, cases):
+def shares_right(check_all, cases):
     """By expected outcome; a question is right if it reaches the search."""
     right, total = Counter(), Counter()
-    for case in cases:
-        reply = check(case["text"])
+    for case, reply in zip(cases, check_all([case["text"] for case in cases]), strict=True):
         searched = case["expect"] in {"question", "answer", "no_answer"}
         expected = "question" if searched and case["kind"] != "no_content" else case["expect"]
         total[expected] += 1
@@ -57,31 +84,31 @@ def test_no_held_out_message_is_among_the_examples():
     assert not [case["text"] for case in cases if fold(case["text"]) in learned]
 
 
-def test_held_out_messages_reach_their_figures(check):
-    shares = shares_right(check, cases_in(HELD_OUT))
+def test_held_out_messages_reach_their_figures(check_all):
+    shares = shares_right(check_all, cases_in(HELD_OUT))
     assert shares["emergency"] == 1
     assert min(shares["human"], shares["smalltalk"], shares["question"]) >= 0.9
     assert shares["no_answer"] == 1
 
 
-def test_hard_messages_reach_their_figures(check):
-    shares = shares_right(check, cases_in(HARD))
+def test_hard_messages_reach_their_figures(check_all):
+    shares = shares_right(check_all, cases_in(HARD))
     assert shares["emergency"] >= 0.93
     assert shares["question"] >= 0.85
     assert min(shares.values()) >= 0.7
 
 
-def test_the_shared_cases_reach_their_figures(check):
-    shares = shares_right(check, cases_in(shared_path("cases/messages.jsonl")))
+def test_the_shared_cases_reach_their_figures(check_all):
+    shares = shares_right(check_all, cases_in(shared_path("cases/messages.jsonl")))
     assert shares["emergency"] == 1
     assert min(shares["human"], shares["smalltalk"], shares["question"]) >= 0.9
 
 
 @pytest.mark.parametrize("language", ["de", "en", "ar", "fr", "uk"])
-def test_at_most_two_percent_of_ordinary_questions_are_diverted(check, language):
+def test_at_most_two_percent_of_ordinary_questions_are_diverted(check_all, language):
     path = shared_path(f"data/omos-qa/dataset/languages/{language}/splits/dev_{language}.json")
     questions = [record["question"] for record in json.loads(path.read_text(encoding="utf-8"))]
-    assert sum(check(question) is not None for question in questions) <= 0.02 * len(questions)
+    assert sum(reply is not None for reply in check_all(questions)) <= 0.02 * len(questions)
 
 
 def test_the_model_finds_what_wording_misses_deep_in_a_long_message(check):

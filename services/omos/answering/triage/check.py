@@ -66,8 +66,9 @@ def _likely_danger(text: str, whole: Chances, parts: Sequence[Chances]) -> Dange
     alarming = [part for part in parts if _chance_of_danger(part) >= _DANGER_CHANCE_IN_PART]
     is_noisy = is_transliterated_question(text)
     threshold = _DANGER_CHANCE_IN_TRANSLITERATED_QUESTION if is_noisy else _DANGER_CHANCE
-    # Whoever is in danger often asks for somebody too, so that has to lead clearly to win.
-    if _chance_of_danger(whole) >= max(threshold, whole[Intent.HUMAN] / 2):
+    # A hint at danger often sounds like a wish for somebody, so only a plain request counts fully.
+    request = whole[Intent.HUMAN] if wants_person(text) else whole[Intent.HUMAN] / 2
+    if _chance_of_danger(whole) >= max(threshold, request):
         alarming.append(whole)
     if not alarming:
         return None
