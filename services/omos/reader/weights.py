@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from omos.domain import InputError
@@ -32,7 +32,8 @@ def save_difference(tuned: Mapping[str, Tensor], base: TaggerNetwork, folder: Pa
             scale = difference.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
             tensors[name] = (difference / scale).round().to(torch.int8)
             tensors[name + _SCALE_SUFFIX] = scale
-    save_file(tensors, folder / WEIGHTS_FILE, metadata={"format": _FORMAT})
+    # The library's own writer makes a file that only its owner can read.
+    (folder / WEIGHTS_FILE).write_bytes(save(tensors, metadata={"format": _FORMAT}))
 
 
 @torch.no_grad()
