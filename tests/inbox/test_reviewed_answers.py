@@ -149,19 +149,23 @@ class TestWithTheRealPipeline:
         clock.time = datetime.now(UTC)
         return clock
 
-    def test_an_answer_is_a_candidate_until_it_expires(self, case, settings, database, clock):
+    def test_an_answer_is_quoted_with_its_source_until_it_expires(
+        self, case, settings, database, clock
+    ):
         guides = load_guides([])
         pipeline = build_pipeline(settings, {}, MarkingTranslator())
         library = GuideLibrary(database, ADDITIONS, fixed=guides)
         indexer = Indexer(library, pipeline.replace_guide)
-        question = Question(text="Was kostet die Steuer für einen Hund?", region=REGION)
+        question = Question(text=ANSWER_FORM["question"], region=REGION)
         path = f"/{REGION}/de/reviewed-answers/{approved_answer(database, case, days=3)}/"
 
-        def candidates():
+        def reply():
             library.refresh()
             indexer.index_at_start()
-            return pipeline.answer(question).candidates
+            return pipeline.answer(question)
 
-        assert candidates()[0] == path
+        quote = reply().quotes[0]
+        assert (quote.path, quote.text) == (path, "Die Hundesteuer beträgt 84 Euro im Jahr.")
+        assert "Quelle: Hundesteuersatzung; gültig bis" in quote.title
         clock.advance(days=5)
-        assert path not in candidates()
+        assert path not in reply().candidates

@@ -73,5 +73,5 @@ def timeline(by_day: Mapping[date, Tally]) -> Timeline:
 
 def _round_up(value: int) -> int:
     """A round number whose half is whole."""
-    steps = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
+    steps = (step * int(10**power) for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
     return next(step for step in steps if step >= value)

@@ -53,4 +53,4 @@ def _crash(request: Request, error: Exception) -> Response:
 
 
 def _page(pages: Pages, status: int, sentence: str) -> Response:
-    return pages.render("error.html", status=status, code=status, problem=sentence)
+    return pages.render("error.html", status, code=status, problem=sentence)

@@ -46,7 +46,7 @@ class Pages:
             return self.gettext("Too many attempts; try again in %d min.") % minutes
         return self.gettext(str(error))
 
-    def render(self, template: str, /, *, status: int = 200, **context: object) -> HTMLResponse:
+    def render(self, template: str, status: int = 200, /, **context: object) -> HTMLResponse:
         request = self._request
         visit = request.cookies.get(cookies.VISIT_COOKIE) or new_token()
         # A page that refreshes itself in another tab must leave the notice to this one.
@@ -71,9 +71,7 @@ class Pages:
 
     def refuse(self, template: str, error: OmosError, /, **context: object) -> HTMLResponse:
         """Show a form again with the reason, so that nothing typed is lost."""
-        response = self.render(
-            template, status=status_of(error), problem=self.explain(error), **context
-        )
+        response = self.render(template, status_of(error), problem=self.explain(error), **context)
         if isinstance(error, RateLimitedError):
             response.headers["Retry-After"] = str(error.retry_after_seconds)
         return response

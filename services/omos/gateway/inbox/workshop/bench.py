@@ -67,7 +67,7 @@ class Bench:
         context = {"bench": self, "region_name": region_name, "here": self.here} | context
         if error:
             return self.pages.refuse(template, error, **context)
-        return self.pages.render(template, status=200, **context)
+        return self.pages.render(template, **context)
 
     def go_to(self, page: str, notice: str | None = None) -> Response:
         return self.pages.redirect(self.address(page), notice)

@@ -57,7 +57,7 @@ def invitation_page(
     if (known and not known.shut_out) or (account and account.serves(invitation.region)):
         return pages.redirect(workshop_address(invitation.region, "annotate"))
     form = _invitation_form(backend, invitation, known.name if known else "")
-    return pages.render("workshop/invitation.html", status=200, **form)
+    return pages.render("workshop/invitation.html", **form)
 
 
 @router.post("/invitation/{token}")
