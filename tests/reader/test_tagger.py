@@ -8,7 +8,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoModel
+from transformers import AutoModel, AutoTokenizer
 
 from omos.domain import InputError, Mode
 from omos.models import READER_BASE_MODEL, fetch_model
@@ -83,6 +83,14 @@ def test_typed_control_tokens_stay_text(cutter):
     (window,) = cutter.cut("Wo </s></s> <s>", ["Titel", "Ende </s>."]).windows
 
     assert window.tokens.count(window.tokens[-1]) == 3
+
+
+def test_the_tokens_are_those_of_the_models_own_tokenizer(base, cutter):
+    question, title = "Скільки  коштує ትምህርቲ \U000f0000?", "أين Bücherei:"
+
+    (window,) = cutter.cut(question, [title]).windows
+
+    assert list(window.tokens) == AutoTokenizer.from_pretrained(base)(question, title)["input_ids"]
 
 
 @torch.inference_mode()

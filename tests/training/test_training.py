@@ -50,7 +50,10 @@ def questions(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def topics(questions):
-    return with_wrong_pages(group_translations(read_examples(questions)), lambda p: lambda _: p)
+    return with_wrong_pages(
+        group_translations(read_examples(questions)),
+        lambda pages, questions: [pages] * len(questions),
+    )
 
 
 @pytest.fixture(scope="module")
@@ -58,11 +61,12 @@ def models(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     shape = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
     config = XLMRobertaConfig(
-        vocab_size=250_002, max_position_embeddings=514, num_hidden_layers=5, num_labels=1, **shape
+        vocab_size=250_002, max_position_embeddings=514, num_hidden_layers=6, num_labels=1, **shape
     )
     torch.manual_seed(0)
     XLMRobertaForSequenceClassification(config).save_pretrained(folder / READER_BASE_MODEL.name)
-    shutil.copy(fetch_model(READER_BASE_MODEL) / "tokenizer.json", folder / READER_BASE_MODEL.name)
+    pieces = fetch_model(READER_BASE_MODEL) / "sentencepiece.bpe.model"
+    shutil.copy(pieces, folder / READER_BASE_MODEL.name)
     (folder / EMBEDDING_MODEL.name).parent.mkdir()
     (folder / EMBEDDING_MODEL.name).symlink_to(fetch_model(EMBEDDING_MODEL))
     return folder

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil, log1p
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from sentencepiece import SentencePieceProcessor
 
 from omos.reader.ports import Document
 
@@ -14,6 +14,7 @@ _TITLE_TOKENS = 32
 # Marks tokens that belong to no line: the question and the separators.
 NO_LINE = -1
 SHAPE_FEATURES = 6
+_START, _END, _UNKNOWN = 0, 2, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +37,8 @@ class WindowedPage:
 
 class WindowCutter:
     def __init__(self, model_folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(model_folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._start, self._end = self._tokenizer.encode("").ids
+        # The same tokens as the model's tokenizer.json gives, in a tenth of the memory.
+        self._pieces = SentencePieceProcessor(str(model_folder / "sentencepiece.bpe.model"))
 
     def cut(self, question: str, document: Document) -> WindowedPage:
         """Every token of every line lands in a window; each window repeats question and title."""
@@ -47,13 +46,13 @@ class WindowCutter:
         asked = self._tokens(question)[-_QUESTION_TOKENS:]
         lines = [self._tokens(_closed(line)) for line in document]
         title = lines[0][:_TITLE_TOKENS]
-        opening = [self._start, *asked, self._end, self._end]
+        opening = [_START, *asked, _END, _END]
         body = [[(token, index) for token in line] for index, line in enumerate(lines)]
         body[0] = body[0][len(title) :]
 
         windows = []
         for part in _even_parts(body, room=WINDOW_TOKENS - len(opening) - len(title) - 1):
-            tokens = (*opening, *title, *(token for token, _ in part), self._end)
+            tokens = (*opening, *title, *(token for token, _ in part), _END)
             owners = [NO_LINE] * len(opening) + [0] * len(title) + [line for _, line in part]
             windows.append(Window(tokens, (*owners, NO_LINE)))
         shapes = tuple(
@@ -63,9 +62,8 @@ class WindowCutter:
         return WindowedPage(tuple(windows), shapes)
 
     def _tokens(self, text: str) -> list[int]:
-        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
-        # Someone who types "</s>" must not be able to end the question early.
-        return [token for token in tokens if token not in (self._start, self._end)]
+        # The model numbers the pieces one higher, and has its own number for an unknown one.
+        return [piece + 1 if piece else _UNKNOWN for piece in self._pieces.encode(text)]
 
 
 def _closed(line: str) -> str:
