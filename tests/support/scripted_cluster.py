@@ -47,7 +47,9 @@ class ScriptedRetriever(ScriptedStages):
         return replace(result, language=language, searches=(Search(text=question.text),))
 
     def retrieve(self, inquiry):
-        found = self.search(inquiry.question.region, inquiry.question.text)
+        pages = self.search(inquiry.question.region, inquiry.question.text)
+        # So clear a match that the reader alone decides.
+        found = tuple(replace(candidate, score=20) for candidate in pages)
         searches = tuple(replace(search, candidates=found) for search in inquiry.searches)
         return replace(inquiry, searches=searches)
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from celery import Celery
 from kombu import Exchange, Queue
+from kombu.transport.virtual import QoS
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -50,6 +51,8 @@ def check_redis(url: str) -> None:
 
 
 def create_celery(url: str) -> Celery:
+    # Or kombu dumps the unfinished tasks into a file each time it loses Redis. No option says so.
+    QoS.restore_at_shutdown = False
     celery = Celery("omos", set_as_current=False, fixups=[])
     celery.conf.update(
         broker_read_url=url,
