@@ -211,7 +211,7 @@ def test_with_every_worker_down_the_queue_is_bounded_and_emergencies_pass(cluste
     verify()
     assert waiting == limit
     assert (refusal.status_code, bool(refusal.json()["notice"])) == (503, True)
-    assert "110" in {number["number"] for number in reply["reply"]["emergency_numbers"]}
+    assert "110" in {number["number"] for number in reply["reply"]["numbers"]}
 
 
 def test_processes_that_are_asked_to_stop_finish_their_work(cluster, verify):
