@@ -1,1 +1,1 @@
-from tests.support.chat_fixtures import *  # noqa: F403
+from tests.support.both_databases import *  # noqa: F403
