@@ -9,6 +9,7 @@ import torch
 
 from omos.domain import Mode
 from omos.hardware import best_device, fastest_dtype
+from omos.models import READER_BASE_MODEL
 from omos.reader.batching import Batcher
 from omos.reader.network import PageLogits, TaggerNetwork
 from omos.reader.ports import Document, Reading
@@ -16,6 +17,7 @@ from omos.reader.quantised import QuantisedLayers
 from omos.reader.selection import Calibration, load_calibration, select_lines
 from omos.reader.weights import WEIGHTS_FILE, apply_difference
 from omos.reader.windows import WindowCutter, WindowedPage
+from omos.token_table import TokenTable
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "shipped"
 
@@ -41,7 +43,7 @@ class Scorer:
         device = best_device()
         self._forward: _Forward = network
         if device.type == "cpu" and dtype is None:
-            self._forward = _quantised(network)
+            self._forward = _quantised(network, base_folder)
         else:
             network.to(device).layers.to(dtype or fastest_dtype(device))
         # A CPU is as busy with a few pages as with many, so there nothing is worth waiting for.
@@ -59,9 +61,14 @@ class Scorer:
         ]
 
 
-def _quantised(network: TaggerNetwork) -> _Forward:
+def _quantised(network: TaggerNetwork, base_folder: Path) -> _Forward:
     layers = QuantisedLayers(network.layers)
     del network.layers
+    table = TokenTable(base_folder / READER_BASE_MODEL.weights, torch.float32)
+    network.embeddings.word_embeddings = table
+    # Copies, so that the model's file is no longer mapped into memory.
+    for parameter in network.parameters():
+        parameter.data = parameter.data.clone()
 
     def forward(pages: Sequence[WindowedPage]) -> list[PageLogits]:
         windows = [torch.tensor(window.tokens) for page in pages for window in page.windows]

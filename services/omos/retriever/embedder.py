@@ -11,6 +11,7 @@ from transformers import logging
 from omos.hardware import best_device, fastest_dtype
 from omos.models import EMBEDDING_MODEL, fetch_model
 from omos.retriever.ports import Vectors
+from omos.token_table import TokenTable
 
 
 class SentenceEmbedder:
@@ -18,12 +19,13 @@ class SentenceEmbedder:
         self.version = EMBEDDING_MODEL.name
         logging.disable_progress_bar()
         device = best_device()
-        self._model = SentenceTransformer(
-            str(folder or fetch_model(EMBEDDING_MODEL)),
-            device=str(device),
-            local_files_only=True,
-            model_kwargs={"dtype": fastest_dtype(device)},
-        )
+        dtype = fastest_dtype(device)
+        folder = folder or fetch_model(EMBEDDING_MODEL)
+        self._model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+        if device.type == "cpu":
+            table = TokenTable(folder / EMBEDDING_MODEL.weights, dtype)
+            self._model[0].auto_model.set_input_embeddings(table)
+        self._model.to(dtype)
         # The tokenizer cannot be shared between threads.
         self._lock = Lock()
 
