@@ -34,7 +34,7 @@ def load_service(service: Service, settings: Settings, database: Database) -> Du
     """Load the service's models and no others. Returns when its jobs can run."""
     stages = _ServiceStages(settings)
     handlers = build_handlers(database, stages)
-    sweeps = []
+    sweeps: list[Sweep] = []
     if service in {Service.TRANSLATOR, Service.RETRIEVER}:
         detection.warm_up()
     if service is Service.TRANSLATOR:

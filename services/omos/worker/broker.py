@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from celery import Celery
-from kombu import Exchange, Queue
+from kombu.entity import Exchange, Queue
 from kombu.transport.virtual import QoS
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
@@ -87,7 +87,7 @@ def queue_of(service: Service) -> str:
 
 def bare_queue(name: str) -> Queue:
     """A plain list in Redis, with no routing table that a flush could wipe."""
-    return Queue(name, Exchange(""), routing_key=name, no_declare=True)
+    return Queue(name, Exchange(""), routing_key=name, no_declare=True)  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,8 @@ class CeleryDispatcher:
             self._celery.send_task(RUN_JOBS, wake_up.arguments, queue=bare_queue(wake_up.queue))
         with self._redis.pipeline(transaction=False) as commands:
             for queue in {wake_up.queue for wake_up in wake_ups}:
-                commands.ltrim(queue, 0, _LONGEST_QUEUE - 1).expire(queue, _QUEUE_LIFETIME_SECONDS)
+                commands.ltrim(queue, 0, _LONGEST_QUEUE - 1)
+                commands.expire(queue, _QUEUE_LIFETIME_SECONDS)
             commands.execute()
 
 
