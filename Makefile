@@ -28,8 +28,9 @@ bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
+# Three processes of one thread each, since many tests only wait for a server or a browser.
 test: install
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

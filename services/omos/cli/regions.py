@@ -62,11 +62,12 @@ def set_region(
     from omos.counselor_handoff.regions import checked_region, get_region_settings
 
     region = checked_region(region)
+    spans = [span for text in hours or () if text for span in read_days(text)]
     named = {
         "name": name,
         "handoff": handoff,
         "privacy_url": privacy_url,
-        "opening_hours": hours and [span for text in hours if text for span in read_days(text)],
+        "opening_hours": spans if hours else None,
         "notify_emails": notify and [address for address in notify if address],
         "notify_about": notify_about,
         "notify_webhook": webhook,
