@@ -30,9 +30,7 @@ PAGE = [
     [
         pytest.param([4], [4], id="a sentence stands alone"),
         pytest.param([2], [1, 2, 3], id="a rule keeps its condition and its exception"),
-        pytest.param([8], [5, 8], id="an item keeps its introduction"),
-        pytest.param([7], [5, 6, 7], id="an item stays whole"),
-        pytest.param([8, 9, 10], [5, 6, 7, 8, 9, 10], id="a mostly chosen list comes whole"),
+        pytest.param([8], [5, 6, 7, 8, 9, 10], id="a short list comes whole, and introduced"),
         pytest.param([4, 5], [4, 5, 6, 7, 8, 9, 10], id="an introduction brings its list"),
         pytest.param([13], [11, 12, 13], id="a phone number says whose it is"),
         pytest.param([0], [0, 1, 2, 3], id="a heading brings its paragraph"),
@@ -43,6 +41,14 @@ PAGE = [
 )
 def test_an_excerpt_reads_well(selected, expected):
     assert list(completed(PAGE, selected)) == expected
+
+
+def test_a_long_list_gives_whole_items_until_most_are_chosen():
+    page = [*PAGE[5:8], *(Line(f"Nachweis {n}", ITEM, n) for n in range(5, 13))]
+
+    assert completed(page, [2]) == (0, 1, 2)
+    assert completed(page, [3, 4, 5, 6]) == (0, 3, 4, 5, 6)
+    assert completed(page, [3, 4, 5, 6, 7]) == tuple(range(11))
 
 
 @given(st.permutations(PAGE), st.sets(st.integers(0, len(PAGE) - 1)))

@@ -1,6 +1,6 @@
 import pytest
 
-from omos.answering.questions import searches_for
+from omos.answering.questions import bare_question, searches_for
 from omos.domain import Question
 
 COURSE = "Was ist ein Berufssprachkurs?"
@@ -77,3 +77,16 @@ def test_a_link_is_not_two_questions():
 def test_capitals_are_lowered_but_abbreviations_are_not():
     assert searched("WO IST DER ARZT???") == ["Wo ist der arzt?"]
     assert searched("BAMF?") == ["BAMF?"]
+
+
+@pytest.mark.parametrize(
+    ("text", "bare"),
+    [
+        ("Ich bin neu hier. Wo gibt es einen Deutschkurs? Danke.", "Wo gibt es einen Deutschkurs?"),
+        ("Eine Frage noch: wer zahlt den Bus zur Schule?", "wer zahlt den Bus zur Schule?"),
+        ("Mein Chef zahlt nicht. Was soll ich tun?", None),
+        ("Gibt es hier einen Deutschkurs? und was kostet der im Monat?", None),
+    ],
+)
+def test_the_question_is_freed_of_its_preamble_only_if_it_stands_alone(text, bare):
+    assert bare_question(text) == (bare or text)

@@ -107,8 +107,15 @@ def test_selection_abstains_only_below_the_thresholds():
 
     assert select_lines([1.0, 0.6, 0.59, 0.9], 0.5, point) == (1, 3)
     assert select_lines([1.0, 0.6, 0.59, 0.9], 0.49, point) == ()
-    assert select_lines([1.0, 0.2, 0.5], 0.5, point) == (2,)
-    assert select_lines([1.0, 0.2, 0.49], 0.5, point) == ()
+    assert select_lines([1.0, 0.2, 0.25], 0.5, point) == (2,)
+    assert select_lines([1.0, 0.2, 0.24], 0.5, point) == ()
+
+
+def test_a_further_line_must_come_near_the_best_one():
+    point = OperatingPoint(page=0, best_line=0, line=0.3, share_of_best=0.5)
+
+    assert select_lines([0.0, 0.8, 0.67, 0.66], 1, point) == (1, 2)
+    assert select_lines([0.0, 1.0, 0.99], 1, point) == (1,)
 
 
 def test_damaged_weights_are_refused_by_name(base, tmp_path):

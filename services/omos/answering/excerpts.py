@@ -8,6 +8,7 @@ from omos.domain import Line, LineKind
 _LISTED = (LineKind.LIST_ITEM, LineKind.CONTACT)
 # An introduction brings at most this many lines along; the page has the rest.
 _MOST_INTRODUCED = 12
+_SHORT_LIST = 7
 # German and English only. In other languages the reader's own choice stands.
 _QUALIFIES = re.compile(
     r"(?:Aber|Allerdings|Jedoch|Ausnahme\w*|Ausgenommen|Voraussetzung\w*|Bedingung|Achtung"
@@ -58,10 +59,12 @@ def _needed_by(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
 
 
 def _list_context(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
-    """The rest of the item, the line that introduces its list, and a mostly chosen list whole."""
+    """The rest of the item, the line that introduces its list, and often the whole list."""
     run = _run(lines, index)
-    is_mostly_chosen = 2 * len(chosen.intersection(run)) >= len(run)
-    needed = {i for i in run if is_mostly_chosen or lines[i].block == lines[index].block}
+    # Two of five required documents would read like all of them.
+    is_short_list = lines[index].kind is LineKind.LIST_ITEM and len(run) <= _SHORT_LIST
+    is_whole = is_short_list or 2 * len(chosen.intersection(run)) >= len(run)
+    needed = {i for i in run if is_whole or lines[i].block == lines[index].block}
     if run.start:
         above = lines[run.start - 1]
         if above.kind is LineKind.HEADING or not above.text.endswith((".", "!")):

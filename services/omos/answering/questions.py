@@ -11,6 +11,7 @@ from omos.translator.detection import message_language
 
 _MOST_SEARCHES = 3
 _REMEMBERED_MESSAGES = 4
+_WORDS_THAT_STAND_ALONE = 5
 _SENTENCE_END = re.compile(r"(?<=[?؟፧])\s*|(?<=[^\W\d]{3}[.!])\s+|\n+")
 
 
@@ -53,6 +54,14 @@ def ending(text: str) -> str | None:
     """The last sentences of a long story, where its question is; None for a short message."""
     sentences = _sentences(text)
     return " ".join(sentences[-2:]) if len(sentences) > 3 else None
+
+
+def bare_question(text: str) -> str:
+    """The one question in a message, without what is said around it; else the whole message."""
+    questions = [sentence for sentence in _sentences(text) if sentence.endswith(("?", "؟", "፧"))]
+    bare = questions[0].rpartition(": ")[2] if len(questions) == 1 else text
+    # "What can I do?" means nothing without the rest.
+    return bare if len(bare.split()) >= _WORDS_THAT_STAND_ALONE else text
 
 
 def _sentences(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from omos import languages
 from omos.answering.excerpts import completed
 from omos.answering.merit import HIGHEST_CONFIDENCE, LEAST_MERIT, Match
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
+from omos.answering.questions import bare_question
 from omos.domain import Mode, Page
 from omos.reader.ports import Document, Reader
 
@@ -34,7 +35,7 @@ def _best_excerpt(search: Search, reader: Reader, mode: Mode) -> Excerpt | None:
             question, language = search.german, languages.GERMAN
         match = Match(
             retriever_score=candidate.score,
-            question_words=len(question.split()),
+            question_words=len(bare_question(question).split()),
             page_lines=len(page.lines),
             is_across_languages=languages.base(language) != languages.base(page.language),
         )

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from omos.answering.ports import Candidate, Inquiry, Search
-from omos.answering.questions import ending, tidied
+from omos.answering.questions import bare_question, ending, tidied
 from omos.domain import Guide
 from omos.languages import GERMAN
 from omos.retriever.search import Retriever, Wording
@@ -53,5 +53,5 @@ def _wordings(search: Search) -> list[Wording]:
     whole = [Wording(search.text, search.language)]
     if search.german:
         whole.append(Wording(search.german, GERMAN, _TRANSLATION_WEIGHT))
-    endings = [replace(each, text=text) for each in whole if (text := ending(each.text))]
-    return whole + endings
+    cores = [replace(each, text=ending(each.text) or bare_question(each.text)) for each in whole]
+    return list(dict.fromkeys(whole + cores))

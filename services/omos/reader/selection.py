@@ -17,10 +17,12 @@ CALIBRATION_FILE = "calibration.json"
 class OperatingPoint:
     # The least probability that the page has an answer.
     page: float
-    # The least probability that the best line is right, the doubt about the page included.
+    # The least probability of the best line.
     best_line: float
     # The least probability of each further line.
     line: float
+    # The least odds of each further line, as a share of the best one's.
+    share_of_best: float = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,9 +41,11 @@ def select_lines(
 ) -> tuple[int, ...]:
     """The lines that reach the threshold, in page order, or none. The title is never one."""
     best = max(scores[1:], default=0.0)
-    if confidence < point.page or confidence * best < point.best_line:
+    if confidence < point.page or best < point.best_line:
         return ()
-    least = min(point.line, best)
+    share = point.share_of_best
+    near_best = share * best / (1 - best + share * best) if share else 0
+    least = min(max(point.line, near_best), best)
     return tuple(index for index, score in enumerate(scores) if index and score >= least)
 
 

@@ -18,7 +18,10 @@ from omos.training.topics import Topic
 # Guides nearly always come in these; questions in other languages mostly meet a German page.
 _PAGE_LANGUAGES = (GERMAN, "en")
 _WRONG_PAGES = 3
-_LEAST_ANSWERED_PERCENT = 64
+# The chat abstains again when it weighs the pages, so the reader may give up only a few answers.
+_MOST_ANSWERS_LOST_PERCENT = 2
+# Not fitted: precision alone would cut every answer to one line, and part a rule from its context.
+_CAUTIOUS_SHARE_OF_BEST = 0.3
 # Coarse, so that a few hundred questions cannot be fitted one by one.
 _THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 
@@ -27,7 +30,8 @@ _THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 class Trial:
     answers: tuple[int, ...]
     scores: PageScores
-    is_own_page: bool = True
+    # With its own page, in its own language, as a question is read when a translator serves.
+    sets_thresholds: bool
 
 
 def run_trials(scorer: Scorer, topics: Sequence[Topic]) -> list[Trial]:
@@ -38,9 +42,10 @@ def _trials(scorer: Scorer, topic: Topic) -> Iterator[Trial]:
     german = next((version for version in topic.versions if version.language == GERMAN), None)
     for version in topic.versions:
         page = version if version.language in _PAGE_LANGUAGES else german or version
-        yield Trial(page.answers, scorer.score(version.question, [page.lines])[0])
+        scores = scorer.score(version.question, [page.lines])[0]
+        yield Trial(page.answers, scores, sets_thresholds=page is version)
     for scores in scorer.score(topic.original.question, topic.wrong_pages[:_WRONG_PAGES]):
-        yield Trial((), scores, is_own_page=False)
+        yield Trial((), scores, sets_thresholds=False)
 
 
 def calibrate(trials: Sequence[Trial]) -> Calibration:
@@ -53,7 +58,7 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
         offset=round(float(platt.intercept_[0]), 3),
         points={},
     )
-    own = [(trial, scale.confidence(trial.scores.logit)) for trial in trials if trial.is_own_page]
+    own = [(t, scale.confidence(t.scores.logit)) for t in trials if t.sets_thresholds]
 
     def scores_at(point: OperatingPoint) -> Scores:
         selections = ((t.answers, select_lines(t.scores.lines, sure, point)) for t, sure in own)
@@ -76,11 +81,11 @@ def _balanced_point(scores_at: Callable[[OperatingPoint], Scores]) -> OperatingP
 def _cautious_point(
     scores_at: Callable[[OperatingPoint], Scores], balanced: OperatingPoint
 ) -> OperatingPoint:
+    enough = scores_at(balanced).answered - _MOST_ANSWERS_LOST_PERCENT
+
     def merit(point: OperatingPoint) -> tuple[float, float]:
         scores = scores_at(point)
-        # Without the recall, the best policy would be a single sentence of every answer.
-        worth = scores.shown_precision + scores.sentence_recall / 2
-        return min(scores.answered, _LEAST_ANSWERED_PERCENT), worth
+        return min(scores.answered, enough), scores.shown_precision
 
-    grid = product(_THRESHOLDS, [line for line in _THRESHOLDS if line >= balanced.line])
-    return max((replace(balanced, best_line=best, line=line) for best, line in grid), key=merit)
+    narrower = replace(balanced, share_of_best=_CAUTIOUS_SHARE_OF_BEST)
+    return max((replace(narrower, best_line=best) for best in _THRESHOLDS), key=merit)
