@@ -60,7 +60,7 @@ def test_finds_the_answer_at_the_end_of_a_long_page(tagger):
 
     (reading,) = tagger.read("Was kostet ein Ausweis?", [page], Mode.BALANCED)
 
-    assert reading.selected == (151,)
+    assert [line for line, score in enumerate(reading.scores) if score > 0.5] == [151]
 
 
 @pytest.mark.parametrize("page", [["Bücherei"], [""]])
