@@ -43,6 +43,14 @@ def ask(pipeline):
         ("Wie hoch darf die Kaution sein?", "de", "de/kaution", "drei Kaltmieten"),
         ("WIE HOCH DARF DIE KAUTION SEIN???", "de", "de/kaution", "drei Kaltmieten"),
         ("wie hoch darf di kaution fuer wonung sein", "de", "de/kaution", "drei Kaltmieten"),
+        (
+            "Wir sind seit dem Frühling hier. Meine Frau arbeitet im Hotel, und die Kinder gehen "
+            "gern zur Schule. Gestern haben wir endlich etwas gefunden, aber wir haben kaum "
+            "Erspartes. Wie hoch darf denn die Kaution sein?",
+            "de",
+            "de/kaution",
+            "drei Kaltmieten",
+        ),
         ("How high may the rent deposit be?", "en", "en/kaution", "three"),
         ("Яким може бути розмір застави за квартиру?", "uk", "de/kaution", "drei Kaltmieten"),
     ],

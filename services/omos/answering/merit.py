@@ -34,6 +34,6 @@ class Match:
             - 1.17 * log(min(max(self.question_words, 1), _MOST_WORDS))
             - 0.86 * log(min(self.page_lines + 2, _MOST_LINES))
             # Both models are less sure across languages, also where they are right.
-            + 1.56 * self.is_across_languages
+            + 1.3 * self.is_across_languages
             + 0.16
         )

@@ -12,6 +12,7 @@ from omos.translator.detection import message_language
 _MOST_SEARCHES = 3
 _REMEMBERED_MESSAGES = 4
 _WORDS_THAT_STAND_ALONE = 5
+_WORDS_OF_A_STORY = 24
 _SENTENCE_END = re.compile(r"(?<=[?؟፧])\s*|(?<=[^\W\d]{3}[.!])\s+|\n+")
 
 
@@ -62,6 +63,14 @@ def bare_question(text: str) -> str:
     bare = questions[0].rpartition(": ")[2] if len(questions) == 1 else text
     # "What can I do?" means nothing without the rest.
     return bare if len(bare.split()) >= _WORDS_THAT_STAND_ALONE else text
+
+
+def as_read(text: str) -> str:
+    """A story has helped to find the pages, but the reader would look for all of it in them."""
+    if len(text.split()) <= _WORDS_OF_A_STORY:
+        return text
+    bare = bare_question(text)
+    return bare if bare != text else ending(text) or text
 
 
 def _sentences(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from omos import languages
 from omos.answering.excerpts import completed
 from omos.answering.merit import HIGHEST_CONFIDENCE, LEAST_MERIT, Match
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
-from omos.answering.questions import bare_question
+from omos.answering.questions import as_read, bare_question
 from omos.domain import Mode, Page
 from omos.reader.ports import Document, Reader
 
@@ -41,7 +41,7 @@ def _best_excerpt(search: Search, reader: Reader, mode: Mode) -> Excerpt | None:
         )
         if match.merit(HIGHEST_CONFIDENCE) <= to_beat:
             continue
-        (reading,) = reader.read(question, [_document(page)], mode)
+        (reading,) = reader.read(as_read(question), [_document(page)], mode)
         selected = [index - 1 for index in reading.selected if 0 < index <= len(page.lines)]
         lines = completed(page.lines, selected)
         if lines and (merit := match.merit(reading.confidence)) > to_beat:

@@ -53,5 +53,10 @@ def _wordings(search: Search) -> list[Wording]:
     whole = [Wording(search.text, search.language)]
     if search.german:
         whole.append(Wording(search.german, GERMAN, _TRANSLATION_WEIGHT))
-    cores = [replace(each, text=ending(each.text) or bare_question(each.text)) for each in whole]
+    cores = [
+        replace(each, text=text)
+        for each in whole
+        for text in (ending(each.text), bare_question(each.text))
+        if text
+    ]
     return list(dict.fromkeys(whole + cores))
