@@ -6,6 +6,13 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+_SLOWEST = ("tests/faults/", "tests/deploy/", "tests/test_whole_way", "tests/test_quality")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, or one process would be left alone with them at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith(_SLOWEST))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_settings(tmp_path_factory):

@@ -90,7 +90,7 @@ def test_a_newcomer_is_answered_by_the_guide_and_then_by_a_counselor(open_page, 
         )
         assert_quotes(
             ask(english, "How high may the deposit be?"),
-            "at most three months",
+            "at most three times",
             "https://example.org/musterstadt/en/kaution/",
         )
         expect(ask(german, DOG_TAX)).to_contain_text("an die Beratung weitergegeben")
