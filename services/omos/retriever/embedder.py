@@ -8,7 +8,7 @@ from sentence_transformers import SentenceTransformer
 from torch.nn.functional import normalize
 from transformers import logging
 
-from omos.hardware import best_device, fastest_dtype
+from omos.hardware import best_device, fastest_dtype, leave_the_cores_to_the_models
 from omos.models import EMBEDDING_MODEL, fetch_model
 from omos.retriever.ports import Vectors
 from omos.token_table import TokenTable
@@ -18,6 +18,7 @@ class SentenceEmbedder:
     def __init__(self, folder: Path | None = None) -> None:
         self.version = EMBEDDING_MODEL.name
         logging.disable_progress_bar()
+        leave_the_cores_to_the_models()
         device = best_device()
         dtype = fastest_dtype(device)
         folder = folder or fetch_model(EMBEDDING_MODEL)
