@@ -53,6 +53,7 @@ def ask(pipeline):
         ),
         ("How high may the rent deposit be?", "en", "en/kaution", "three"),
         ("Яким може бути розмір застави за квартиру?", "uk", "de/kaution", "drei Kaltmieten"),
+        ("yakym mozhe buty rozmir zastavy za kvartyru?", "uk", "de/kaution", "drei Kaltmieten"),
     ],
 )
 def test_quotes_the_right_page_in_the_askers_language(ask, text, language, path, words):
@@ -69,6 +70,17 @@ def test_hands_off_what_the_guide_does_not_answer(ask, history):
 
     assert (reply.outcome, reply.handoff, reply.quotes) == (Outcome.NO_ANSWER, True, ())
     assert len(reply.candidates) >= 5
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("amoom mige age bargardam zendam nemizare, alan poshte dare", Outcome.EMERGENCY),
+        ("ye karmand biad javab bede lotfan", Outcome.HUMAN),
+    ],
+)
+def test_a_call_for_help_in_latin_letters_is_heard(ask, text, outcome):
+    assert ask(text, "fa").outcome == outcome
 
 
 def test_answers_both_of_two_questions(ask):

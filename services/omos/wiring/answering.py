@@ -13,6 +13,7 @@ from omos.retriever.search import Retriever
 from omos.retriever.vector_cache import VectorCache
 from omos.settings import Settings
 from omos.translator.ports import Translator
+from omos.translator.romanised import Romanisation
 from omos.wiring.llm import configured_reader
 from omos.wiring.models import embedding_model, reader_base_model
 from omos.wiring.triage import build_triage
@@ -42,7 +43,8 @@ def build_embedder(settings: Settings) -> Embedder:
 
 
 def build_intake(settings: Settings, embedder: Embedder) -> Intake:
-    return Intake(build_triage(embedder, settings.cache_dir))
+    romanisation = Romanisation(fetch_model(embedding_model(settings)))
+    return Intake(build_triage(embedder, settings.cache_dir), romanisation)
 
 
 def build_retriever(
