@@ -90,3 +90,13 @@ def test_capitals_are_lowered_but_abbreviations_are_not():
 )
 def test_the_question_is_freed_of_its_preamble_only_if_it_stands_alone(text, bare):
     assert bare_question(text) == (bare or text)
+
+
+def test_an_earlier_message_is_respelt_for_its_follow_up():
+    question = Question(
+        text="а сколько это стоит?", region="r", ui_language="ru", history=("gde kursy?",)
+    )
+
+    (search,) = searches_for(question, lambda part: True, {"gde kursy?": "где курсы?"}.get)
+
+    assert search.text == "где курсы? а сколько это стоит?"

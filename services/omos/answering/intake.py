@@ -1,6 +1,7 @@
 """The triage stage: reply at once, or say what to search for."""
 
 from dataclasses import replace
+from functools import partial
 
 from omos.answering.ports import Inquiry
 from omos.answering.questions import searches_for
@@ -20,7 +21,8 @@ class Intake:
         if reply := self._triage.check(question, language):
             return reply
 
-        legible = self._in_own_script(question, language)
+        in_own_script = partial(self._romanisation.undone, language=language)
+        legible = replace(question, text=in_own_script(question.text))
         if legible.text != question.text:
             reply = self._triage.check(legible, language)
             # The spelling is a guess, so it may call for help but never wave a question away.
@@ -30,11 +32,5 @@ class Intake:
         def is_a_question(text: str) -> bool:
             return self._triage.check(replace(question, text=text, history=()), language) is None
 
-        searches = searches_for(legible, is_a_question)
+        searches = searches_for(legible, is_a_question, respell_earlier=in_own_script)
         return Inquiry(question=question, language=language, searches=searches)
-
-    def _in_own_script(self, question: Question, language: str) -> Question:
-        text, *history = (
-            self._romanisation.undone(each, language) for each in (question.text, *question.history)
-        )
-        return replace(question, text=text, history=tuple(history))

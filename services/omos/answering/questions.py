@@ -16,7 +16,11 @@ _WORDS_OF_A_STORY = 24
 _SENTENCE_END = re.compile(r"(?<=[?؟፧])\s*|(?<=[^\W\d]{3}[.!])\s+|\n+")
 
 
-def searches_for(question: Question, is_a_question: Callable[[str], bool]) -> tuple[Search, ...]:
+def searches_for(
+    question: Question,
+    is_a_question: Callable[[str], bool],
+    respell_earlier: Callable[[str], str] = str,
+) -> tuple[Search, ...]:
     """One search for each thing asked, each of which makes sense alone."""
 
     def is_follow_up(text: str) -> bool:
@@ -27,7 +31,9 @@ def searches_for(question: Question, is_a_question: Callable[[str], bool]) -> tu
     if len(parts) > 1:
         # "Hello, how are you?" asks nothing of the guide.
         parts = [part for part in parts if is_a_question(part)] or [text]
-    recent = map(tidied, reversed(question.history[-_REMEMBERED_MESSAGES:]))
+    recent = (
+        tidied(respell_earlier(m)) for m in reversed(question.history[-_REMEMBERED_MESSAGES:])
+    )
     earlier = (m for m in recent if m and not is_follow_up(m) and is_a_question(m))
 
     searches: list[str] = []
