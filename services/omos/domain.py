@@ -28,6 +28,14 @@ class LineKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """Words of a line that lead to a web page, a mail address or a phone number."""
+
+    text: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """The smallest thing that can be quoted."""
 
@@ -35,6 +43,7 @@ class Line:
     kind: LineKind = LineKind.SENTENCE
     # Lines of one paragraph or one list item share a block, numbered in page order.
     block: int = 0
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,6 +122,19 @@ class RegionRules:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Choice:
+    """One of several things that the asker may have meant. A tap quotes it."""
+
+    # In the asker's language, where the catalogue or the guide has it.
+    label: str
+    # The German page that it leads to.
+    path: str
+    url: str
+    need: str | None = None
+    section: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
     text: str
     region: str
@@ -121,6 +143,8 @@ class Question:
     # The asker's earlier messages, oldest first.
     history: tuple[str, ...] = ()
     rules: RegionRules = field(default_factory=RegionRules)
+    # Set when the message is a tap on a choice of an earlier reply.
+    choice: Choice | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -138,6 +162,9 @@ class Quote:
     machine_translated: bool = False
     updated: date | None = None
     page_version: str = ""
+    # The heading that the line stands under, as shown to the asker.
+    heading: str | None = None
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -183,6 +210,9 @@ class Reply:
     danger: Danger | None = None
     numbers: tuple[EmergencyNumber, ...] = ()
     reader_version: str | None = None
+    # The catalogue's id of what was asked.
+    need: str | None = None
+    choices: tuple[Choice, ...] = ()
 
 
 def checked_message(text: str, most_characters: int = MAX_MESSAGE_CHARACTERS) -> str:
