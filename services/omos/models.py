@@ -29,6 +29,12 @@ READER_BASE_MODEL = ModelSource(
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
     revision="1427fd652930e4ba29e8149678df786c240d8825",
 )
+# Pinned, because these weights are a pickle, and because nobody should get others unnoticed.
+TRANSLATION_MODEL = ModelSource(
+    "facebook/m2m100_418M",
+    revision="55c2e61bbf05dfb8d7abccdc3fae6fc8512fd636",
+    weights="pytorch_model.bin",
+)
 
 
 def fetch_model(source: ModelSource) -> Path:

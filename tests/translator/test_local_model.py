@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from omos.models import TRANSLATION_MODEL
 from omos.translator.local_backend import LocalBackend
 from tests.support.loopback import Response, loopback_server
 
@@ -173,6 +174,8 @@ def test_a_failed_download_is_reported_with_its_remedy(tmp_path):
         process.communicate("\n")
 
     assert "facebook/m2m100_418M could not be downloaded" in warning
+    assert any(TRANSLATION_MODEL.revision in request.path for request in hub.requests)
+    assert not any("main" in request.path for request in hub.requests)
 
 
 def test_a_one_shot_command_starts_no_download(tmp_path):

@@ -3,6 +3,9 @@ from prometheus_client import REGISTRY
 
 from omos.domain import InputError
 from omos.settings import load_settings
+from omos.translator import local_backend
+from omos.translator.reserve_backend import MODEL_LANGUAGES
+from omos.wiring import translation
 from omos.wiring.translation import build_translator, pull_translation_model
 from tests.support.llm import llm_server
 from tests.support.loopback import Response
@@ -31,18 +34,65 @@ def test_configured_back_ends_are_tried_in_order_and_the_local_model_comes_last(
             deepl_url=deepl.url,
             libretranslate_url=libre.url,
             llm_url=llm.url,
+            translators_by_language='{"ti": ["llm"]}',
         )
         translator = build_translator(settings, one_shot=True)
         results = [translator.translate_message("Guten Tag", "de", to) for to in ("en", "en", "ti")]
 
     assert results == ["Good day", "Good day", "ሰላም"]
     assert len(deepl.requests) == 1
-    assert list(translator.obstacles()) == ["deepl", "libretranslate", "llm", "local"]
+    assert list(translator.obstacles()) == ["deepl", "libretranslate", "local", "llm"]
     assert "quota" in translator.obstacles()["deepl"]
     available = "omos_translator_backend_available"
     assert REGISTRY.get_sample_value(available, {"backend": "deepl"}) == 0
     assert REGISTRY.get_sample_value(available, {"backend": "llm"}) == 1
     assert REGISTRY.get_sample_value("omos_translator_available") == 1
+
+
+def test_an_llm_server_for_the_workshop_gets_no_message(configure):
+    with llm_server(lambda prompt: "Good day") as llm:
+        translator = build_translator(configure(llm_url=llm.url), one_shot=True)
+        translator.probe()
+
+        assert translator.translate_message("Guten Tag", "de", "en") is None
+    assert llm.requests == []
+
+
+@pytest.fixture
+def downloads(monkeypatch):
+    started = []
+    monkeypatch.setattr(translation, "is_on_disk", lambda model: False)
+    monkeypatch.setattr(local_backend, "is_on_disk", lambda model: False)
+    monkeypatch.setattr(local_backend.LocalBackend, "start", lambda self: started.append(self))
+    return started
+
+
+def test_the_model_is_fetched_only_for_a_language_that_it_alone_has(configure, downloads):
+    with deepl_server(lambda text: Response({"message": "Quota exceeded"}, 456)) as deepl:
+        settings = configure(deepl_key=DEEPL_KEY, deepl_url=deepl.url, translation_model="")
+        translator = build_translator(settings)
+        translator.probe()
+        # DeepL has English, though it fails just now, and nobody has Tigrinya.
+        for language in ("en", "ti"):
+            translator.translate_message("Guten Tag", "de", language)
+        assert downloads == []
+
+        for language in ("so", "am"):
+            translator.translate_message("Guten Tag", "de", language)
+        assert len(downloads) == 1
+
+
+@pytest.mark.parametrize("values", [{}, {"deepl_key": DEEPL_KEY, "translators": "deepl,local"}])
+def test_the_model_is_fetched_at_once_if_it_is_alone_or_listed(configure, downloads, values):
+    build_translator(configure(translation_model="", deepl_url="http://127.0.0.1:1", **values))
+
+    assert len(downloads) == 1
+
+
+def test_the_default_models_languages_are_known_before_its_download():
+    from transformers.models.m2m_100.tokenization_m2m_100 import FAIRSEQ_LANGUAGE_CODES
+
+    assert set(FAIRSEQ_LANGUAGE_CODES["m2m100"]) == MODEL_LANGUAGES
 
 
 def test_a_language_can_have_its_own_order(configure):

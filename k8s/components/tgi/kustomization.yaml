@@ -7,6 +7,7 @@ configMapGenerator:
     behavior: merge
     literals:
       - OMOS_READER=cascade
+      - OMOS_TRANSLATORS=llm,local
       - OMOS_LLM_API=tgi
       - OMOS_LLM_URL=http://tgi:8080
   - name: tgi-settings

@@ -20,7 +20,7 @@ BackendNames = Annotated[tuple[BackendName, ...], BeforeValidator(_listed)]
 
 
 class TranslationSettings(BaseModel):
-    # None stands for the remote back ends that are configured, then the local model.
+    # None stands for DeepL and LibreTranslate if they are configured, then the local model.
     translators: Annotated[BackendNames | None, NoDecode] = None
     translators_by_language: dict[str, BackendNames] = Field(default_factory=dict)
     translation_model: str = "facebook/m2m100_418M"

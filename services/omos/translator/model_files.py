@@ -3,30 +3,37 @@
 from contextlib import suppress
 from pathlib import Path
 
-from omos.models import ModelSource, ModelUnavailableError, fetch_model
-
-# Repositories have either or both; facebook/m2m100_418M has only the second.
-_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+from omos.models import TRANSLATION_MODEL, ModelSource, ModelUnavailableError, fetch_model
 
 
 def is_on_disk(model: str) -> bool:
-    return Path(model).is_dir() or _cached_weights(model) is not None
+    return Path(model).is_dir() or _cached(model) is not None
 
 
 def fetch_translation_model(model: str) -> Path:
     """Return the model's folder, downloading it if need be."""
-    if weights := _cached_weights(model):
-        return fetch_model(ModelSource(model, weights=weights))
-    with suppress(ModelUnavailableError):
-        return fetch_model(ModelSource(model, weights=_WEIGHT_FILES[0]))
-    return fetch_model(ModelSource(model, weights=_WEIGHT_FILES[1]))
+    if cached := _cached(model):
+        return fetch_model(cached)
+    *preferred, last = _sources(model)
+    for source in preferred:
+        with suppress(ModelUnavailableError):
+            return fetch_model(source)
+    return fetch_model(last)
 
 
-def _cached_weights(model: str) -> str | None:
+def _sources(model: str) -> list[ModelSource]:
+    if model == TRANSLATION_MODEL.name:
+        return [TRANSLATION_MODEL]
+    # Repositories have either or both.
+    return [ModelSource(model, weights=name) for name in ("model.safetensors", "pytorch_model.bin")]
+
+
+def _cached(model: str) -> ModelSource | None:
     from huggingface_hub import try_to_load_from_cache
 
     with suppress(ValueError):  # A folder's path is no valid name on the Hub.
-        for weights in _WEIGHT_FILES:
-            if isinstance(try_to_load_from_cache(model, weights), str):
-                return weights
+        for source in _sources(model):
+            file = try_to_load_from_cache(model, source.weights, revision=source.revision)
+            if isinstance(file, str):
+                return source
     return None

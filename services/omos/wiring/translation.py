@@ -2,11 +2,13 @@
 
 import logging
 import threading
+from functools import partial
 from pathlib import Path
 
 from omos import languages
 from omos.domain import InputError
 from omos.metrics import translation as metrics
+from omos.models import TRANSLATION_MODEL
 from omos.settings import Settings
 from omos.settings.translation import BackendName
 from omos.translator.backend import Backend
@@ -15,6 +17,7 @@ from omos.translator.libretranslate_backend import LibreTranslateBackend
 from omos.translator.llm_backend import LlmBackend
 from omos.translator.local_backend import LocalBackend
 from omos.translator.model_files import fetch_translation_model, is_on_disk
+from omos.translator.reserve_backend import ReserveBackend
 from omos.translator.resting import RestingBackend
 from omos.wiring.llm import build_llm
 
@@ -30,7 +33,11 @@ def build_translator(
     backends = {name: _backend(name, settings) for name in _names_in_use(settings)}
     if not one_shot and isinstance(local := backends.get("local"), LocalBackend):
         is_quick = is_on_disk(_model_name(settings))
-        local.start()
+        others = [backend for backend in backends.values() if backend is not local]
+        if others and not is_quick and not _asks_for_local_model(settings):
+            backends["local"] = ReserveBackend(local, others, partial(_call_up, local))
+        else:
+            local.start()
         # A download can take an hour, and every question passes through the translator.
         if await_model and is_quick:
             local.await_loading()
@@ -44,8 +51,10 @@ def build_translator(
         },
     )
     metrics.AVAILABLE.set_function(lambda: translator.notice() is None)
-    for backend in rested.values():
-        _export_availability(backend)
+    for name, backend in rested.items():
+        # A reserve that nobody needs is not down, and must raise no alert.
+        if not isinstance(backends[name], ReserveBackend):
+            _export_availability(backend)
     return translator
 
 
@@ -70,10 +79,10 @@ def pull_translation_model(settings: Settings) -> Path | None:
 def _default_order(settings: Settings) -> list[BackendName]:
     if settings.translators is not None:
         return list(dict.fromkeys(settings.translators))
+    # An LLM server may have been named for the workshop alone, which sends no newcomer's words.
     configured: dict[BackendName, object] = {
         "deepl": settings.deepl_key,
         "libretranslate": settings.libretranslate_url,
-        "llm": settings.llm_url,
         "local": settings.translation_model,
     }
     return [name for name, setting in configured.items() if setting]
@@ -82,6 +91,17 @@ def _default_order(settings: Settings) -> list[BackendName]:
 def _names_in_use(settings: Settings) -> list[BackendName]:
     chains = (_default_order(settings), *settings.translators_by_language.values())
     return list(dict.fromkeys(name for chain in chains for name in chain))
+
+
+def _asks_for_local_model(settings: Settings) -> bool:
+    named = (settings.translators or (), *settings.translators_by_language.values())
+    is_own_choice = settings.translation_model != TRANSLATION_MODEL.name
+    return is_own_choice or any("local" in names for names in named)
+
+
+def _call_up(local: LocalBackend) -> None:
+    local.start()
+    _export_availability(local)
 
 
 def _model_name(settings: Settings) -> str:

@@ -1,0 +1,52 @@
+"""The default model as a reserve behind remote back ends, which may make its 2 GB needless."""
+
+from collections.abc import Callable, Sequence
+
+from omos import languages
+from omos.translator.backend import Backend
+from omos.translator.local_backend import LocalBackend
+
+# The model names them itself, but only once it is here.
+_CODES = (
+    "af am ar ast az ba be bg bn br bs ca ceb cs cy da de el en es et fa ff fi fr fy ga gd gl "
+    "gu ha he hi hr ht hu hy id ig ilo is it ja jv ka kk km kn ko lb lg ln lo lt lv mg mk ml mn "
+    "mr ms my ne nl no ns oc or pa pl ps pt ro ru sd si sk sl so sq sr ss su sv sw ta th tl tn "
+    "tr uk ur uz vi wo xh yi yo zh zu "
+)
+MODEL_LANGUAGES = frozenset(_CODES.split())
+
+
+class ReserveBackend:
+    """Calls `fetch` for a pair of languages that the model has and all the others lack.
+
+    An outage is no such lack, so pass the others as they are, and not rested.
+    """
+
+    def __init__(
+        self, local: LocalBackend, others: Sequence[Backend], fetch: Callable[[], object]
+    ) -> None:
+        self.name = local.name
+        self._local = local
+        self._others = others
+        self._fetch = fetch
+        self._is_needed = False
+
+    def obstacle(self) -> str | None:
+        if self._is_needed:
+            return self._local.obstacle()
+        return "The local translation model is fetched once a language needs it."
+
+    def supports(self, source: str, target: str) -> bool:
+        if not self._is_needed and self._is_the_only_way(source, target):
+            self._fetch()
+            self._is_needed = True
+        return self._is_needed and self._local.supports(source, target)
+
+    def translate(
+        self, texts: Sequence[str], source: str, target: str, seconds: float
+    ) -> list[str]:
+        return self._local.translate(texts, source, target, seconds)
+
+    def _is_the_only_way(self, source: str, target: str) -> bool:
+        has_pair = {languages.base(source), languages.base(target)} <= MODEL_LANGUAGES
+        return has_pair and not any(other.supports(source, target) for other in self._others)
