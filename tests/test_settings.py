@@ -50,3 +50,36 @@ def test_a_fault_names_the_place_where_the_setting_stands(from_file, monkeypatch
     monkeypatch.setenv("OMOS_MODE", "bold")
     with pytest.raises(InputError, match=r"setting OMOS_MODE: .*'cautious'"):
         from_file('mode = "balanced"')
+
+
+@pytest.mark.parametrize("name", ["OMOS_RETENSION_DAYS", "OMOS_RETENTION", "omos_retention_day"])
+def test_a_misspelt_variable_is_refused_with_the_nearest_name(monkeypatch, name):
+    monkeypatch.setenv(name, "365")
+
+    with pytest.raises(InputError, match=rf"{name.upper()} is no setting.*OMOS_RETENTION_DAYS\?"):
+        load_settings()
+
+
+def test_the_service_links_of_kubernetes_are_no_settings(monkeypatch):
+    defaults = load_settings()
+    for name, value in {
+        "OMOS_SHARED_DIR": "shared",
+        "OMOS_SERVICE_HOST": "10.0.0.1",
+        "OMOS_GATEWAY_SERVICE_PORT_HTTP": "80",
+        "OMOS_PORT": "tcp://10.0.0.1:80",
+        "OMOS_PORT_80_TCP_PROTO": "tcp",
+        "OMOS_SMTP_PORT": "tcp://10.0.0.2:25",
+    }.items():
+        monkeypatch.setenv(name, value)
+
+    assert load_settings() == defaults
+
+
+def test_the_cms_routes_need_a_token_or_addresses(from_file):
+    with pytest.raises(InputError, match="OMOS_CMS_ROUTES_ADDRESSES"):
+        from_file("cms_routes = true")
+    with pytest.raises(InputError, match="cms_routes_token"):
+        from_file('cms_routes = true\ncms_routes_token = " "')
+
+    assert from_file('cms_routes = true\ncms_routes_addresses = "192.0.2.7"').cms_routes
+    assert from_file('cms_routes = true\ncms_routes_token = "long"').cms_routes

@@ -140,7 +140,6 @@ def test_the_doctor_names_every_fault_with_its_remedy_and_no_password(omos, tmp_
             models_dir=tmp_path,
             translators="libretranslate",
             libretranslate_url=translator.url,
-            retension_days=30,
         )
 
     faults = findings(result, "FAULT")
@@ -149,7 +148,6 @@ def test_the_doctor_names_every_fault_with_its_remedy_and_no_password(omos, tmp_
     assert "OMOS_REDIS_URL" in faults["broker"]
     assert "omos models pull" in faults["models"]
     assert "refused the key" in faults["translators"]
-    assert "did you mean OMOS_RETENTION_DAYS?" in findings(result, "note")["settings"]
     assert "geheim" not in result.out + result.err
 
 
@@ -158,6 +156,7 @@ def test_the_doctor_creates_nothing_and_names_a_bad_setting(omos, tmp_path):
     assert not (tmp_path / "data").exists()
 
     assert "OMOS_RETENTION_DAYS" in findings(omos("doctor", retention_days=0), "FAULT")["settings"]
+    assert "OMOS_RETENTION_DAYS" in findings(omos("doctor", retension_days=9), "FAULT")["settings"]
 
 
 def test_the_doctor_notices_that_no_worker_comes(omos):

@@ -48,7 +48,8 @@ def gateway(backend, monkeypatch):
     with ExitStack() as clients:
 
         def start(address="203.0.113.7", **variables):
-            for name, value in {"cms_routes": "true", **variables}.items():
+            enabled = {"cms_routes": "true", "cms_routes_addresses": address}
+            for name, value in (enabled | variables).items():
                 monkeypatch.setenv(f"OMOS_{name.upper()}", value)
             app = create_app(replace(backend, settings=load_settings()))
             return clients.enter_context(TestClient(app, client=(address, 1)))
@@ -73,7 +74,7 @@ def test_the_routes_are_off_by_default(client):
 
 
 def test_a_token_guards_every_route(gateway):
-    client = gateway(cms_routes_token="sesam")
+    client = gateway(cms_routes_token="sesam", cms_routes_addresses="")
 
     def statuses(header):
         return {client.post(r, headers={"Authorization": header}).status_code for r in ROUTES}

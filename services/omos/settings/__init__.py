@@ -18,6 +18,7 @@ from omos.files import read_text
 from omos.settings.answering import AnsweringSettings
 from omos.settings.chat_page import ChatPageSettings
 from omos.settings.cluster import ClusterSettings
+from omos.settings.environment import Environment, remedy
 from omos.settings.evaluation import EvaluationSettings
 from omos.settings.guides import GuideSettings
 from omos.settings.llm import LlmSettings
@@ -65,7 +66,7 @@ class Settings(
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # The file's values arrive as arguments, and the environment outranks them.
-        return env_settings, init_settings
+        return Environment(settings_cls), init_settings
 
 
 def load_settings(**flags: object) -> Settings:
@@ -80,8 +81,10 @@ def load_settings(**flags: object) -> Settings:
         name = f"OMOS_{key}".upper() if key else "combination"
         if key in from_file and not os.environ.get(name):
             name = f"{key} in {file}"
-        problem = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-        raise InputError(f"Correct the setting {name}: {problem}.") from error
+        problem = f"{first['msg'].removeprefix('Value error, ')}."
+        if first["type"] == "extra_forbidden":
+            problem = f"there is no such setting; {remedy(key, Settings.model_fields)}"
+        raise InputError(f"Correct the setting {name}: {problem}") from error
     except SettingsError as error:
         raise InputError(f"Write lists and tables in settings as JSON: {error}.") from error
     return settings.model_copy(update={k: v for k, v in flags.items() if v is not None})

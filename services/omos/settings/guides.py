@@ -1,10 +1,19 @@
 """Settings for guides from the Integreat CMS, and for the routes that the CMS calls."""
 
 import json
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, IPvAnyNetwork, SecretStr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    model_validator,
+)
 from pydantic_settings import NoDecode
+
+from omos.settings.keys import ServiceKey
 
 
 def _lowered(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -29,7 +38,16 @@ class GuideSettings(BaseModel):
 
     cms_routes: bool = False
     cms_routes_wait_seconds: float = Field(default=60, gt=0, le=600)
-    cms_routes_token: SecretStr | None = None
+    cms_routes_token: ServiceKey | None = None
     cms_routes_addresses: Annotated[
         tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)
     ] = ()
+
+    @model_validator(mode="after")
+    def _limits_the_cms_routes(self) -> Self:
+        if self.cms_routes and not (self.cms_routes_addresses or self.cms_routes_token):
+            raise ValueError(
+                "OMOS_CMS_ROUTES would let anyone translate and search; name the CMS in "
+                "OMOS_CMS_ROUTES_ADDRESSES, or set OMOS_CMS_ROUTES_TOKEN"
+            )
+        return self

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator
 from datetime import timedelta
-from difflib import get_close_matches
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -66,12 +65,6 @@ def examine_installation(data_dir: Path | None) -> Iterator[tuple[str, Finding]]
 
 def _settings(settings: Settings) -> Iterator[Finding]:
     yield Verdict.OK, "All values are valid."
-    known = {f"OMOS_{name.upper()}" for name in (*Settings.model_fields, "config")}
-    for name in sorted(os.environ):
-        if name.startswith("OMOS_") and name.upper() not in known:
-            similar = get_close_matches(name.upper(), known, n=1, cutoff=0.8)
-            remedy = f"did you mean {similar[0]}?" if similar else "remove it."
-            yield Verdict.NOTE, f"{name} is no setting and has no effect; {remedy}"
     if not _is_writable(settings.cache_dir):
         yield Verdict.FAULT, f"{settings.cache_dir} cannot be written; change OMOS_CACHE_DIR."
 
