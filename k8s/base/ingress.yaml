@@ -9,6 +9,8 @@ metadata:
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
     # Some paths hold a credential, and addresses are personal data.
     nginx.ingress.kubernetes.io/enable-access-log: "false"
+    # The error log quotes both whenever a gateway fails, and only a snippet switches it off.
+    nginx.ingress.kubernetes.io/configuration-snippet: error_log /dev/null;
 spec:
   tls:
     - hosts: [omos.example.org]
