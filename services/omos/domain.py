@@ -44,6 +44,10 @@ class Line:
     # Lines of one paragraph or one list item share a block, numbered in page order.
     block: int = 0
     links: tuple[Link, ...] = ()
+    # A heading's rank: 1 to 6 for h1 to h6, more for a bold or inferred one, 0 where unknown.
+    level: int = 0
+    # Positions among the page's lines of the footnotes that this line's marks point to.
+    footnotes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -191,7 +191,8 @@ def test_real_pages_are_quoted_word_for_word(region, without_lines, with_keyword
         visible = re.sub("[\xad\u200b\u200e]", "", html.unescape(re.sub("<[^>]*>", "", spaced)))
         visible = f" {' '.join(unicodedata.normalize('NFC', visible).split())} "
         for line in pages[entry["path"]].lines:
-            assert f"{line.text} " in visible
+            # A browser draws the numbers of a list; they are not in its markup.
+            assert re.sub(r"^\d+\. ", "", line.text) + " " in visible
             assert not re.match(r"Schlagworte|Key ?words", line.text)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from omos.guide.markup import Row
+from omos.guide.blocks import Row
 from omos.guide.sentences import ends_sentence
 
 _ICON = re.compile(r"(?<![a-z])(?:call|phone|fax|e?mail|envelope|www|pin|maps|clock)(?![a-z])")
@@ -19,6 +19,12 @@ _DETAIL = re.compile(
     r"|^[^\d,]{0,40}(?i:stra(?:ß|ss)e|str\.|weg|platz|gasse|allee) \d+ ?[a-z]?(?:$|,)"
     rf"|^{_DAY}\b.{{0,40}}\d"
 )
+_DAYS = re.compile(rf"{_DAY}\.?(?:(?: ?[-–,+&/] ?| (?:und|bis|and|to) ){_DAY}\.?)* ?:?")
+_TIME = r"\d{1,2}(?:[:.]\d\d)?"
+_HOURS = re.compile(
+    rf"(?:von |from )?{_TIME}(?: Uhr| ?[ap]\.?m\.?)? ?(?:[-–]|bis|to) ?{_TIME} ?(?:Uhr|[ap]\.?m)"
+    r"|\d\d?:\d\d ?[-–] ?\d\d?:\d\d"
+)
 _PROSE_WORDS = 6
 _MAX_DETAIL_CHARACTERS = 300
 
@@ -34,3 +40,13 @@ def is_contact_detail(row: Row) -> bool:
     if len(row.text) > _MAX_DETAIL_CHARACTERS or is_prose(row.text):
         return False
     return bool(_ICON.search(row.icon) or _DETAIL.search(row.text))
+
+
+def is_day(text: str) -> bool:
+    """Whether the text only names days of the week."""
+    return bool(_DAYS.fullmatch(text))
+
+
+def is_opening_time(text: str) -> bool:
+    """Days or hours on a row of their own."""
+    return is_day(text) or (bool(_HOURS.match(text)) and not is_prose(text))

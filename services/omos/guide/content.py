@@ -3,18 +3,20 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from omos.domain import Line, LineKind
-from omos.guide.contacts import is_contact_detail
+from omos.guide.blocks import Block, Role, Row, joined
+from omos.guide.bullets import bullet_length
+from omos.guide.contacts import is_contact_detail, is_opening_time, is_prose
 from omos.guide.keywords import separate_keywords
-from omos.guide.markup import Block, Element, Role, Row, parse_html, read_blocks
+from omos.guide.links import links_of
+from omos.guide.markup import Element, parse_html, read_blocks
 from omos.guide.notices import without_notices
-from omos.guide.sentences import ends_sentence, opens_sentence, split_sentences
+from omos.guide.sentences import ends_sentence, is_left_open, opens_sentence, split_sentences
+from omos.guide.unmarked import with_inferred_structure
 
-_TYPED_BULLET = re.compile(r"[•·▪●◦‣►✓✔] ?|[-–*] ")
 _NO_CONTINUATION = re.compile(r"www\.|https?:|\S+@|(?:oder|und|or|and):?$")
-_OPEN_END = re.compile(r",$|^(?:d[ei][emnrs]|das|eine?[mnrs]?|und|oder|für|mit|zu[mr]|the|and|of)$")
 _MAX_HEADING_CHARACTERS = 120
 _MAX_NAME_CHARACTERS = 80
 _STATEMENT_WORDS = 3
@@ -27,31 +29,31 @@ class Content:
 
     def version(self, titles: Iterable[str]) -> str:
         """A hash of all that is searched or quoted, however the file was saved."""
-        lines = (f"{line.block} {line.kind} {line.text}" for line in self.lines)
+        lines = map(repr, self.lines)
         text = "\n".join((*titles, self.keywords, *lines))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def read_content(html: str, language: str) -> Content:
+def read_content(html: str, language: str, url: str = "") -> Content:
     """Every line stands word for word in the visible text, in page order."""
-    return content_of(parse_html(html), language)
+    return content_of(parse_html(html), language, url)
 
 
-def content_of(root: Element, language: str) -> Content:
+def content_of(root: Element, language: str, url: str) -> Content:
     blocks, keywords = separate_keywords(without_notices(read_blocks(root), language), language)
-    return Content(tuple(_lines(blocks, language)), keywords)
+    blocks = with_inferred_structure(blocks, language)
+    return Content(tuple(_lines(blocks, language, url)), keywords)
 
 
-def _lines(blocks: Sequence[Block], language: str) -> Iterator[Line]:
+def _lines(blocks: Sequence[Block], language: str, url: str) -> Iterator[Line]:
     number = -1
     open_group: object = None
     for block in blocks:
         rows = _mend_broken_sentences(block)
         is_card = block.role is Role.CONTACT or any(map(is_contact_detail, rows))
         for row in rows:
-            bullet = _TYPED_BULLET.match(row.text) if block.role is Role.PARAGRAPH else None
-            text = row.text[bullet.end() :] if bullet else row.text
-            if not any(map(str.isalnum, text)):
+            bullet = bullet_length(row.text) if block.role is Role.PARAGRAPH else 0
+            if not any(map(str.isalnum, row.text[bullet:])):
                 continue
             kind = LineKind.LIST_ITEM if bullet else _kind(row, block.role, is_card=is_card)
             # The paragraphs of one list item or contact card stay together.
@@ -60,8 +62,20 @@ def _lines(blocks: Sequence[Block], language: str) -> Iterator[Line]:
                 group = row
             if group is not open_group:
                 number, open_group = number + 1, group
-            sentences = [text] if kind is LineKind.HEADING else split_sentences(text, language)
-            yield from (Line(sentence, kind, number) for sentence in sentences)
+            if kind is LineKind.HEADING:
+                yield Line(row.text, kind, number, links_of(row, url), block.level)
+                continue
+            for sentence in _sentences(row.part(bullet), language):
+                yield Line(sentence.text, kind, number, links_of(sentence, url))
+
+
+def _sentences(row: Row, language: str) -> list[Row]:
+    spans, end = [], 0
+    for sentence in split_sentences(row.text, language):
+        start = row.text.index(sentence, end)
+        end = start + len(sentence)
+        spans.append((start, end))
+    return row.parts(spans)
 
 
 def _mend_broken_sentences(block: Block) -> list[Row]:
@@ -72,11 +86,19 @@ def _mend_broken_sentences(block: Block) -> list[Row]:
             groups[-1].append(row)
         else:
             groups.append([row])
-    return [replace(rows[0], text=" ".join(row.text for row in rows)) for rows in groups]
+    return [joined(rows) for rows in groups]
 
 
 def _continues(previous: Row, row: Row) -> bool:
-    if row.icon or previous.bold != row.bold or _TYPED_BULLET.match(row.text):
+    if row.icon:
+        # An icon in mid-sentence: "call us on the (icon) 110. We are there for you."
+        return (
+            is_prose(row.text)
+            and row.text[0].isdigit()
+            and not ends_sentence(previous.text)
+            and not is_contact_detail(previous)
+        )
+    if previous.bold != row.bold or bullet_length(row.text):
         return False
     if ends_sentence(previous.text) or previous.text.endswith(":"):
         return False
@@ -86,12 +108,12 @@ def _continues(previous: Row, row: Row) -> bool:
         return False
     last_word = previous.text.rpartition(" ")[2]
     # A German line can break before a noun, which begins with a capital.
-    left_open = _OPEN_END.search(last_word) or (last_word.islower() and ends_sentence(row.text))
+    left_open = is_left_open(previous.text) or (last_word.islower() and ends_sentence(row.text))
     return row.text[0].islower() or (bool(left_open) and not previous.bold)
 
 
 def _kind(row: Row, role: Role, *, is_card: bool) -> LineKind:
-    if is_contact_detail(row):
+    if is_contact_detail(row) or (is_opening_time(row.text) and role is not Role.HEADING):
         return LineKind.CONTACT
     if _is_heading(row, role):
         return LineKind.HEADING

@@ -10,9 +10,10 @@ from typing import Any
 
 from omos.domain import InputError, LineKind, Page
 from omos.files import read_text
+from omos.guide.blocks import clean
 from omos.guide.content import Content, content_of
 from omos.guide.formats import Document, read_document
-from omos.guide.markup import clean, read_blocks
+from omos.guide.markup import read_blocks
 from omos.languages import GERMAN, base, slug
 
 # Integreat's languages. All of ISO 639 would turn folders such as "eu" and "job" into languages.
@@ -92,7 +93,7 @@ def _language_and_names(relative: Path) -> tuple[str | None, list[str]]:
 
 def _to_page(document: Document, region: str, named: str | None, names: Sequence[str]) -> Page:
     language = _language(document, named)
-    content = content_of(document.root, language)
+    content = content_of(document.root, language, _checked_url(document.url))
     lines = content.lines
     heading = lines[0].text if lines and lines[0].kind is LineKind.HEADING else ""
     title = document.title or heading or _readable(names[-1])
@@ -107,7 +108,7 @@ def _to_page(document: Document, region: str, named: str | None, names: Sequence
         region=region,
         language=language,
         title=title,
-        url=_checked_url(document.url),
+        url=document.url,
         lines=content.lines,
         updated=_checked_date(document.updated),
         keywords=content.keywords,

@@ -9,8 +9,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from omos.domain import InputError, Page
+from omos.guide.blocks import clean
 from omos.guide.content import read_content
-from omos.guide.markup import clean
 from omos.languages import slug
 
 PUBLIC_SITE = "https://integreat.app"
@@ -102,7 +102,7 @@ def read_export(data: Any, source: str) -> list[Page]:
 def to_page(record: PageRecord, source: str, *, parent_titles: tuple[str, ...] = ()) -> Page:
     _, region, language, _ = record.path.split("/", 3)
     try:
-        content = read_content(record.content, slug(language))
+        content = read_content(record.content, slug(language), PUBLIC_SITE + record.path)
     except InputError as error:
         raise InputError(f"The page {record.path} in {source} {error}.") from None
     # A quote is shown with its title, so a page without one goes by its address.

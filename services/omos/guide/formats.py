@@ -9,11 +9,10 @@ from typing import cast
 from markdown_it import MarkdownIt
 
 from omos.domain import InputError
+from omos.guide.blocks import Role, clean
 from omos.guide.markup import (
     Element,
-    Role,
     check_size,
-    clean,
     parse_html,
     read_blocks,
 )
@@ -34,6 +33,7 @@ _SITE_FRAME = (
 _MAX_HEADING_CHARACTERS = 70
 # Editors wrap text at 60 columns or more, so a shorter line was ended on purpose.
 _WRAPPED_CHARACTERS = 50
+_WIDEST_WRAP = 130
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,9 +104,9 @@ def _markdown_html(text: str) -> str:
     for token in tokens:
         if token.level > MAX_MARKDOWN_DEPTH:
             raise too_deep
-        source_lines = iter(token.content.split("\n"))
+        wraps = iter(_wraps(token.content.split("\n")))
         for child in token.children or ():
-            if child.type in {"softbreak", "hardbreak"} and not _is_wrapped(next(source_lines, "")):
+            if child.type in {"softbreak", "hardbreak"} and not next(wraps, False):
                 child.type = "hardbreak"
     return str(parser.renderer.render(tokens, parser.options, {}))
 
@@ -116,8 +116,22 @@ def _bracket_depth(text: str) -> int:
     return max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
 
 
-def _is_wrapped(line: str) -> bool:
+def _is_long(line: str) -> bool:
     return len(line.strip()) >= _WRAPPED_CHARACTERS
+
+
+def _is_closed(line: str) -> bool:
+    return ends_sentence(line.strip()) or line.strip().endswith(":")
+
+
+def _wraps(lines: list[str]) -> list[bool]:
+    """For each line of a paragraph, whether it ends only because it was full."""
+    # Wrapping ends a line with its sentence only by chance, and leaves no line very long.
+    closed = [_is_closed(line) for line in lines[:-1] if _is_long(line)]
+    is_by_sentence = sum(closed) > max(len(closed) / 2, 1) or any(
+        len(line) > _WIDEST_WRAP and "://" not in line for line in lines
+    )
+    return [_is_long(line) and not _is_closed(line) and not is_by_sentence for line in lines]
 
 
 def _text_html(text: str) -> str:
@@ -130,7 +144,7 @@ def _text_html(text: str) -> str:
             continue
         stands_alone = len(lines) == 1 and number < len(paragraphs) - 1
         underlined = len(paragraph) > 1 and not paragraph[1].strip("=-_ \t")
-        opens_file = number == 0 and len(lines) > 1 and not _is_wrapped(lines[0])
+        opens_file = number == 0 and len(lines) > 1 and not _is_long(lines[0])
         if (stands_alone or underlined or opens_file) and _could_be_heading(lines[0]):
             parts.append(f"<h2>{html.escape(lines.pop(0))}</h2>")
         parts.append(_paragraph_html(lines))
@@ -146,7 +160,7 @@ def _could_be_heading(line: str) -> bool:
 
 def _paragraph_html(lines: list[str]) -> str:
     parts, closing, wrapped = ["<p>"], "</p>", False
-    for line in lines:
+    for line, wraps in zip(lines, _wraps(lines), strict=True):
         mark = _LIST_MARK.match(line)
         if mark:
             # A number stays: it may be an ordinal, as in "1. Januar".
@@ -155,6 +169,6 @@ def _paragraph_html(lines: list[str]) -> str:
                 parts.append(f"{closing}<li>")
                 closing = "</li>"
             line = line if numbered else line[mark.end() :]
-        wrapped = _is_wrapped(line) and not ends_sentence(line) and not line.endswith(":")
+        wrapped = wraps
         parts.append(html.escape(line) + (" " if wrapped else "<br>"))
     return "".join(parts) + closing

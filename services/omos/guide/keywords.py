@@ -7,7 +7,7 @@ from functools import cache
 
 from babel import Locale
 
-from omos.guide.markup import Block, Role, Row
+from omos.guide.blocks import Block, Role, Row
 from omos.guide.sentences import ends_sentence
 from omos.languages import base
 
@@ -60,9 +60,9 @@ def _cut_at_label(rows: tuple[Row, ...]) -> tuple[tuple[Row, ...], str | None]:
     """The rows before a keyword label, and the text after it (None without a label)."""
     for index, row in enumerate(rows):
         if label := _LABEL.search(row.text):
-            head = row.text[: label.start()].strip()
+            head = row.part(0, label.start())
             rest = [row.text[label.end() :], *(later.text for later in rows[index + 1 :])]
-            before = (*rows[:index], replace(row, text=head)) if head else rows[:index]
+            before = (*rows[:index], head) if head.text else rows[:index]
             return before, " ".join(rest).strip()
     return rows, None
 
@@ -82,7 +82,7 @@ def _ends_in_keywords(blocks: Sequence[Block], language: str) -> bool:
     if row.italic and base(language) not in {"de", "en"}:
         # A label in a language whose word for it we do not know.
         text = text.partition(":")[2] or text
-    if row.icon or row.links or ":" in text or ends_sentence(text) or _FACT.search(text):
+    if row.icon or row.hrefs or ":" in text or ends_sentence(text) or _FACT.search(text):
         return False
     return _is_topic_list(text, at_least=2 if row.italic else 3)
 

@@ -11,9 +11,10 @@ from babel.dates import format_date
 from pydantic import AfterValidator, Field
 
 from omos.domain import Line, LineKind, Page
+from omos.guide.blocks import clean
 from omos.guide.content import Content
 from omos.guide.export import PageRecord, Record, Text, read_records, to_page
-from omos.guide.markup import clean
+from omos.guide.links import typed_links
 from omos.languages import GERMAN, base
 
 _Value = Annotated[Text, AfterValidator(clean)]
@@ -154,7 +155,7 @@ def _with_details(page: Page, groups: Iterable[Iterable[str]]) -> Page:
     lines = list(page.lines)
     for group in groups:
         block = lines[-1].block + 1 if lines else 0
-        lines += [Line(text, LineKind.CONTACT, block) for text in group if text]
+        lines += [Line(text, LineKind.CONTACT, block, typed_links(text)) for text in group if text]
     content = Content(tuple(lines), page.keywords)
     return replace(page, lines=content.lines, version=content.version([page.title]))
 

@@ -1,13 +1,13 @@
 """Reads HTML as a visitor sees it: blocks of text, each made of the rows that `<br>` separates."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 
 from lxml import etree
 
 from omos.domain import InputError
+from omos.guide.blocks import BOLD_LEVEL, INVISIBLE, Block, Role, Row, Run
+from omos.guide.numbering import item_numbers
 
 MAX_PAGE_CHARACTERS = 2_000_000
 MAX_HTML_DEPTH = 200
@@ -20,6 +20,7 @@ def _names(names: str) -> frozenset[str]:
 
 
 _HEADINGS = _names("h1 h2 h3 h4 h5 h6 summary caption legend dt")
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = _HEADINGS | _names(
     "address article aside blockquote body center dd details div dl fieldset figcaption figure "
     "footer form header hr li main menu ol p pre section table tbody td tfoot th thead tr ul"
@@ -34,48 +35,8 @@ _HIDING_STYLE = re.compile(
     re.IGNORECASE,
 )
 _BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-# Soft hyphens, zero-width spaces, direction marks, controls. U+200C and U+200D are spelling.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
-    "\ufeff\ud800-\udfff]"
-)
 # The parser would drop whatever follows these, and its input is already decoded.
 _DOCUMENT_EDGES = re.compile(r"</(?:body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
-
-
-class Role(Enum):
-    PARAGRAPH = auto()
-    HEADING = auto()
-    ITEM = auto()
-    CONTACT = auto()
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    text: str
-    bold: bool = False
-    italic: bool = False
-    # The file name of the picture in front of the text.
-    icon: str = ""
-    links: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Block:
-    role: Role
-    rows: tuple[Row, ...]
-    hidden: bool = False
-    # The list item, table row or contact card that holds the block.
-    container: Element | None = None
-
-    @property
-    def text(self) -> str:
-        return " ".join(row.text for row in self.rows)
-
-
-def clean(text: str) -> str:
-    """Text with composed letters, single spaces and nothing invisible."""
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def check_size(text: str) -> None:
@@ -88,7 +49,7 @@ def parse_html(html: str) -> Element:
     """The tree of a document or fragment, however sloppy."""
     check_size(html)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    data = _DOCUMENT_EDGES.sub("", _INVISIBLE.sub("", html)).encode()
+    data = _DOCUMENT_EDGES.sub("", INVISIBLE.sub("", html)).encode()
     root: Element | None = etree.fromstring(data, parser) if data.strip() else None
     if root is None:
         return etree.Element("html")
@@ -118,6 +79,7 @@ class _Style:
     in_table_row: bool = False
     link: str = ""
     container: Element | None = None
+    level: int = BOLD_LEVEL
 
     def inside(self, element: Element) -> "_Style":
         tag, css = element.tag, element.get("style", "")
@@ -126,6 +88,7 @@ class _Style:
             self,
             role=role or self.role,
             container=element if role else self.container,
+            level=_LEVELS.get(tag, self.level),
             bold=self.bold or tag in {"b", "strong"} or bool(_BOLD_STYLE.search(css)),
             italic=self.italic or tag in {"i", "em"},
             preformatted=self.preformatted or tag == "pre",
@@ -163,6 +126,9 @@ class _Collector:
     rows: list[Row] = field(default_factory=list)
     runs: list[tuple[str, _Style]] = field(default_factory=list)
     icon: str = ""
+    numbers: dict[Element, str] = field(default_factory=dict)
+    # The number of a list item waits for its first text.
+    number: str = ""
     # Kept until the block ends, so that a hidden word does not cut a sentence in two.
     hidden_blocks: list[Block] = field(default_factory=list)
 
@@ -175,6 +141,11 @@ class _Collector:
             return
         style = outer.inside(element)
         self._open(element, outer)
+        if element.tag == "ol":
+            items = [item for item in element.iterchildren("li") if not _is_hidden(item)]
+            self.numbers.update(zip(items, item_numbers(element, items), strict=True))
+        if element.tag == "li":
+            self.number = self.numbers.get(element, "")
         self._add_text(element.text, style)
         for child in element:
             self.visit(child, style)
@@ -183,6 +154,8 @@ class _Collector:
             self._add_text(" ", style)
         elif element.tag in _BLOCKS:
             self.end_block(style)
+        if element.tag == "li":
+            self.number = ""
 
     def _open(self, element: Element, style: _Style) -> None:
         if style.in_table_row:
@@ -195,7 +168,8 @@ class _Collector:
             self._add_picture(element.get("src", "").rpartition("/")[2].lower(), style)
 
     def _add_picture(self, name: str, style: _Style) -> None:
-        if self.icon and any(text.strip() for text, _ in self.runs):
+        before = "".join(text for text, _ in self.runs).strip()
+        if self.icon and before:
             # A second icon in a row announces the next contact detail.
             self._end_row()
         if not any(text.strip() for text, _ in self.runs):
@@ -205,6 +179,9 @@ class _Collector:
     def _add_text(self, text: str | None, style: _Style) -> None:
         if not text:
             return
+        if self.number and text.strip():
+            self.runs.append((f"{self.number} ", replace(style, link="")))
+            self.number = ""
         first, *others = text.split("\n") if style.preformatted else [text]
         self.runs.append((first, style))
         for other in others:
@@ -212,22 +189,23 @@ class _Collector:
             self.runs.append((other, style))
 
     def _end_row(self) -> None:
-        if text := clean("".join(text for text, _ in self.runs)):
-            styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
-            row = Row(
-                text,
-                bold=bool(styles) and all(style.bold for style in styles),
-                italic=bool(styles) and all(style.italic for style in styles),
-                icon=self.icon,
-                links=tuple(dict.fromkeys(style.link for style in styles if style.link)),
-            )
+        styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
+        row = Row(
+            tuple(Run(text, style.link) for text, style in self.runs),
+            bold=bool(styles) and all(style.bold for style in styles),
+            italic=bool(styles) and all(style.italic for style in styles),
+            icon=self.icon,
+        )
+        if row.text:
             self.rows.append(row)
         self.runs, self.icon = [], ""
 
     def end_block(self, style: _Style) -> None:
         self._end_row()
         if self.rows:
-            self.blocks.append(Block(style.role, tuple(self.rows), style.hidden, style.container))
+            self.blocks.append(
+                Block(style.role, tuple(self.rows), style.hidden, style.container, style.level)
+            )
         self.blocks += self.hidden_blocks
         self.rows, self.hidden_blocks = [], []
 

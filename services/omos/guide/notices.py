@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from babel import Locale, UnknownLocaleError
 
-from omos.guide.markup import Block, Role
+from omos.guide.blocks import Block, Role
 from omos.languages import base, slug
 
 _KNOWN_WORDING = re.compile(
@@ -33,9 +33,9 @@ def without_notices(blocks: Sequence[Block], language: str) -> list[Block]:
 
 def _linked_language(item: Block, page_language: str) -> str:
     """The other language that this list item links to, if it is such a link."""
-    if item.role is not Role.ITEM or len(item.text.split()) > 3 or len(item.rows[0].links) != 1:
+    if item.role is not Role.ITEM or len(item.text.split()) > 3 or len(item.rows[0].hrefs) != 1:
         return ""
-    link = _PAGE_LINK.match(item.rows[0].links[0])
+    link = _PAGE_LINK.match(item.rows[0].hrefs[0])
     return link[1] if link and slug(link[1]) != page_language else ""
 
 

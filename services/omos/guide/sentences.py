@@ -17,12 +17,15 @@ _LEADING_ABBREVIATIONS = _words(
     "abs abt allg anm approx bspw bzgl bzw ca cf dipl dr e.g einschl ev evtl ext fa fr gem ggf "
     "ggfs hr i.e incl inkl insb kath lt max med mind mr mrs ms nr od para paras prof resp sec sog "
     "st tel vgl vs z.b zi zzgl d.h u.a v.a z.t i.d.r i.v.m u.u "
+    "az buchst dt ehem entspr evang exkl gg ggü hl hrsg insbes kap lit lkr rd sogen urspr ziff zw "
     "вул ул ім им тел напр ст див см буд кв sok cad ul np tzw br npr tj"
 )
 # These close a sentence only if a new one plainly begins.
 _CLOSING_ABBREVIATIONS = _words(
     "art co di do e.v etc ff fri geb inc jh ltd mi min mio mo mon mrd mtl no pl sa sat so std sun "
-    "thu thur thurs tue tues usw uvm wed jan feb aug sep sept okt oct nov dez dec"
+    "abk anl arab aufl bd bhf bsp engl erw fam franz frz geg hbf jan jr mär apr jul jun kl pers "
+    "pkt russ sek stk telef tsd türk ukr verh vorauss zust "
+    "thu thur thurs tue tues usw uvm wed feb aug sep sept okt oct nov dez dec"
 )
 # Abbreviations in German or with a capital, but ordinary words in English.
 _ALSO_WORDS = _words("art do gem mind no sat so sun")
@@ -36,26 +39,36 @@ _OPENERS = _words(
     "These They This To We What When You Your"
 )
 _REQUEST = re.compile(r"[A-ZÄÖÜ]\w+n Sie\b")
-_BEFORE_ORDINAL = _words(
-    "ab am beim bis das dem den der des die deinem deinen ihrem ihren ihres im jede jedem jeden "
-    "jeder oder seinem seinen seit und vom vollendeten zum zur - – ein eine einem einen einer ihr "
-    "ihre ihrer dein deine deiner sein seine seiner ins jedes vollendetem"
+_PREPOSITIONS = _words("ab an auf bei bis für in mit nach oder pro seit und von vor")
+_ARTICLE = re.compile(
+    r"d(?:e[mnrs]|ie|as)|[aiu]m|beim|vom|zu[mr]|ins|(?:jed|[dms]?ein|ihr|unser|vollendet)(?:e[mnrs]?)?"
 )
+_EMERGENCY_NUMBERS = _words("110 112 115")
 _AFTER_ORDINAL = re.compile(
     r"(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|September|Oktober|November|Dezember"
-    r"|[OU]G|Stock|Etage|Obergeschoss|Klassen?|Quartal|Geburtstag)\b|Lebens|Jahrgang"
+    r"|[OU]G|Stock|Etage|Obergeschoss|Klassen?|Quartal|Geburtstag|Grades|Ordnung|Kind(?:es)?|Tag(?:es)?"
+    r"|Woche|Monats?|Jahr(?:es)?|Semesters?|Buch(?:es)?|Stunde|Mal|Advent|Weltkriegs?)\b"
+    r"|Lebens|Jahrgang|Jahrhundert|(?:Lehr|Schul|Halb|Ausbildungs)jahr|Schwangerschafts[wm]"
 )
 _NUMBER = re.compile(r"(?:\d+\.?[-–/.])*\d+|[IVX]{1,5}")
 _ORDINAL = re.compile(r"(?:\d+\.?[-–/.])*(?:\d{1,2}|\d0{2,3})|[IVX]{1,5}")
+_LARGE = re.compile(r"[1-9]\d{2,3}|\d{1,3}\.\d{3}")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]|[^\W\d]")
+# "staatl.", "ärztl.", "zzt.": no German word ends like these.
+_CLIPPED = re.compile(r"[a-zäöüß]+(?:[bdfgkmnprstzß]|ch)l|[b-df-hj-np-tv-xz]{3,}|\w*städt")
+_OPEN_END = re.compile(r",$|^(?:d[ei][emnrs]|das|eine?[mnrs]?|und|oder|für|mit|zu[mr]|the|and|of)$")
 _STREET = re.compile(r"str$|-(?:dr|prof|st)$", re.IGNORECASE)
 
-_OPENING_MARKS = "\"'„“‚‘«»([¿¡"
-_CLOSING_MARKS = "\"'“”‘’«»)]"
+_OPENING_MARKS = "\"'„“”‚‘«»‹›([¿¡"
+_CLOSING_MARKS = "\"'“”‘’«»‹›)]"
 _FULL_STOPS = ".!?…؟۔।።፧։;"
 _UNSPACED_FULL_STOPS = "。！？።"
 _POSSIBLE_END = re.compile(rf"[.!?؟۔।።፧][{re.escape(_CLOSING_MARKS)}]{{0,2}} ")
-_ENCLOSED = re.compile(r"\([^()]{1,300}\)|(?<!\S)[„“\"«][^„“”\"«»]{1,200}[“”\"»]")
+_ENCLOSED = re.compile(
+    r"\([^()]{1,300}\)|\[[^][]{1,300}\]|「[^「」]{1,200}」|(?<![^\s(/-])(?:"
+    r"(?:[„“”\"]|,,)(?! )[^„“”\"]{1,200}[“”\"]|«[^«»]{1,200}»|»(?! )[^«»]{1,200}«"
+    r"|‹[^‹›]{1,200}›|›(?! )[^‹›]{1,200}‹|[‚‘'](?! )[^‚‘’']{1,200}[‘’'](?!\w))"
+)
 _CONTEXT_CHARACTERS = 80
 # The time that sentencex takes grows faster than its input, and no real paragraph is this long.
 _MAX_PROPOSAL_CHARACTERS = 10_000
@@ -63,6 +76,11 @@ _MAX_PROPOSAL_CHARACTERS = 10_000
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSING_MARKS).endswith(tuple(_FULL_STOPS + _UNSPACED_FULL_STOPS))
+
+
+def is_left_open(text: str) -> bool:
+    """Whether it ends in a comma, an article or the like."""
+    return bool(_OPEN_END.search(text.rpartition(" ")[2]))
 
 
 def opens_sentence(text: str) -> bool:
@@ -74,12 +92,22 @@ def split_sentences(text: str, language: str) -> list[str]:
     """The sentences of single-spaced text. No character but the space between them is lost."""
     language = base(language)
     proposed = _proposed_starts(text, language)
-    enclosed = {i for span in _ENCLOSED.finditer(text) for i in range(span.start() + 1, span.end())}
+    spans = list(_ENCLOSED.finditer(text))
+    enclosed = {i for span in spans for i in range(span.start() + 1, span.end())}
     possible = {match.end() for match in _POSSIBLE_END.finditer(text)}
+    # A name such as »Mach mit!« may close its sentence, but need not.
+    named = {
+        span.end() + 1
+        for span in spans
+        if span[0][:-1].rstrip().endswith(("!", "?"))
+        and re.fullmatch(r"\w ", text[max(span.start() - 2, 0) : span.start()])
+    }
     starts = [0]
     for start in sorted((proposed | possible) - enclosed):
         before = text[max(starts[-1], start - _CONTEXT_CHARACTERS) : start]
         after = text[start : start + _CONTEXT_CHARACTERS]
+        if start in named and not opens_sentence(after):
+            continue
         if _is_boundary(before, after, language, proposed=start in proposed):
             starts.append(start)
     return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
@@ -125,6 +153,8 @@ def _full_stop_ends(before: str, following: str, language: str, *, proposed: boo
         return opens or _number_ends(previous, word, following, language, proposed=proposed)
     if spellings & _CLOSING_ABBREVIATIONS or _INITIALS.fullmatch(word) or _STREET.search(word):
         return opens
+    if language == "de" and _CLIPPED.fullmatch(word):
+        return opens
     return proposed or opens or len(word) > 5 or not word.isalpha()
 
 
@@ -133,8 +163,14 @@ def _number_ends(
 ) -> bool:
     if following[0].isdigit() or _AFTER_ORDINAL.match(following):
         return False
+    if language == "de" and _ARTICLE.fullmatch(previous.lower()) and _LARGE.fullmatch(number):
+        return number in _EMERGENCY_NUMBERS and previous in {"die", "der"}
     if not _ORDINAL.fullmatch(number) or language == "en":
         return True
     if language == "de":
-        return previous.lower() not in _BEFORE_ORDINAL and not previous.endswith((".", ",", ":"))
+        # A number ends its sentence after a noun, as in "Raum 5". In doubt, nothing is cut.
+        is_noun = previous[:1].isupper() and not (
+            previous.lower() in _PREPOSITIONS or _ARTICLE.fullmatch(previous.lower())
+        )
+        return (is_noun or previous.isdigit()) and not previous.endswith((".", ",", ":"))
     return proposed
