@@ -129,7 +129,7 @@ def _titles(run: Sequence[Line], above: Sequence[Line], *, is_card: bool) -> lis
             (is_inner and _is_aside(line))
             or (is_minor and names_office)
             or (is_minor and outer is not None and _FACET.fullmatch(line.text))
-            or (outer is not None and line.text == outer.text)
+            or (is_card and outer is not None and line.text == outer.text)
         )
         if not is_label:
             titles.append(line)
