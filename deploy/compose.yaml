@@ -50,7 +50,7 @@ services:
   gateway:
     <<: *omos
     command: [gateway, --host, 0.0.0.0, --port, "8000"]
-    # Loopback only: a proxy must add TLS and keep /metrics inside.
+    # Loopback only: a proxy must add TLS.
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from omos.counselor_handoff import accounts
+from omos.counselor_handoff.guessing import Guest
 from omos.counselor_handoff.passwords import hash_password
 from omos.counselor_handoff.sign_ins import sign_in, sign_out, signed_in_account, start_sign_in
 from omos.domain import InputError
@@ -22,7 +23,8 @@ def test_setup_links_make_one_admin_and_no_more(database):
     person = {"email": "a@example.org", "name": "A", "password_hash": "none"}
     with database.writing() as db:
         first, second = accounts.issue_setup_token(db), accounts.issue_setup_token(db)
-        admin = accounts.create_first_account(db, first, **person)
+        assert not accounts.setup_token_is_valid(db, first)
+        admin = accounts.create_first_account(db, second, **person)
 
         assert (admin.role, admin.serves("anywhere")) == ("admin", True)
         assert accounts.issue_setup_token(db) is None
@@ -34,17 +36,19 @@ def test_setup_links_make_one_admin_and_no_more(database):
 def test_guessing_is_throttled_without_locking_the_owner_out(database):
     ada = add_account(database, password_hash=hash_password(PASSWORD))
     for _ in range(5):
-        assert sign_in(database, ada.email, "wrong", "192.0.2.1") is None
+        assert sign_in(database, ada.email, "wrong", Guest("192.0.2.1")) is None
     with pytest.raises(RateLimitedError):
-        sign_in(database, ada.email, PASSWORD, "192.0.2.1")
+        sign_in(database, ada.email, PASSWORD, Guest("192.0.2.1"))
 
-    token = sign_in(database, " ADA@example.org", PASSWORD.replace("ü", "u\u0308"), "192.0.2.2")
+    token = sign_in(
+        database, " ADA@example.org", PASSWORD.replace("ü", "u\u0308"), Guest("192.0.2.2")
+    )
 
     assert holder(database, token) == ada
 
 
 def test_an_unknown_address_cannot_sign_in(database):
-    assert sign_in(database, "nobody@example.org", "decoy", "192.0.2.1") is None
+    assert sign_in(database, "nobody@example.org", "decoy", Guest("192.0.2.1")) is None
 
 
 @pytest.mark.parametrize("end", ["expiry", "sign-out", "deactivation", "new password"])

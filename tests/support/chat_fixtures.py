@@ -82,7 +82,7 @@ def backend(settings, database, stages):
 @pytest.fixture
 def client(backend):
     """The gateway with no worker: jobs run when the test calls `work`."""
-    with TestClient(create_app(backend)) as client:
+    with TestClient(create_app(backend), client=("127.0.0.1", 1)) as client:
         yield client
 
 

@@ -4,6 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from omos.domain import InputError
+from omos.metrics.access import MetricsAccess
 from omos.store.signals import Service
 from omos.worker.broker import CeleryDispatcher, create_celery, open_redis, queue_of
 from omos.worker.celery_runner import Pulse
@@ -60,7 +61,9 @@ def test_the_certificate_of_redis_is_checked():
 
 def test_a_worker_is_dead_only_if_tasks_could_have_run_and_none_did(database, clock):
     pulse = Pulse(lambda: clock().timestamp())
-    app = probe_app(database, is_loaded=lambda: False, is_stuck=lambda: pulse.is_stuck)
+    app = probe_app(
+        database, MetricsAccess(), is_loaded=lambda: False, is_stuck=lambda: pulse.is_stuck
+    )
 
     def liveness_after(seconds):
         clock.advance(seconds=seconds)

@@ -134,10 +134,11 @@ def normal_email(email: str) -> str:
 
 
 def issue_setup_token(db: Connection) -> str | None:
-    """A token that creates the first account, or None once there is an account."""
+    """A token that creates the first account, in place of any earlier one. None once it exists."""
     if db.scalar(select(accounts.c.id).limit(1)) is not None:
         return None
     token = new_token()
+    db.execute(delete(setup_links))
     expires_at = now(db) + _SETUP_LINK_LIFETIME
     db.execute(insert(setup_links).values(token_hash=token_hash(token), expires_at=expires_at))
     return token

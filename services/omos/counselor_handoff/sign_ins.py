@@ -12,6 +12,7 @@ from omos.counselor_handoff.accounts import (
     set_password,
 )
 from omos.counselor_handoff.audit import record_action
+from omos.counselor_handoff.guessing import Guest, count_attempt, new_mark
 from omos.counselor_handoff.passwords import PasswordHash, password_matches
 from omos.domain import InputError
 from omos.store.database import Database, now
@@ -21,31 +22,28 @@ from omos.store.tokens import new_token, token_hash
 
 SIGN_IN_LIFETIME = timedelta(hours=12)
 
-_WINDOW = timedelta(minutes=15)
-# The tight limit is per address too, so that one stranger cannot lock a counselor out.
-_PER_ACCOUNT_AND_ADDRESS = RateLimit("sign-in", 5, _WINDOW)
-_PER_ACCOUNT = RateLimit("sign-in account", 50, _WINDOW)
-_PER_ADDRESS = RateLimit("sign-in address", 200, _WINDOW)
-_PER_CONFIRMATION = RateLimit("own password", 5, _WINDOW)
+_PER_CONFIRMATION = RateLimit("own password", 5, timedelta(minutes=15))
 
 
-def sign_in(database: Database, email: str, password: str, address: str) -> str | None:
+def sign_in(database: Database, email: str, password: str, guest: Guest) -> str | None:
     """The new sign-in's token, or None for wrong credentials. Raises RateLimitedError."""
     email = normal_email(email)
     with database.writing() as db:
-        _PER_ADDRESS.spend(db, address)
-        _PER_ACCOUNT_AND_ADDRESS.spend(db, (email, address))
-        _PER_ACCOUNT.spend(db, email)
         account = account_by_email(db, email)
         password_hash = _password_hash(db, account)
-    if not password_matches(password, password_hash) or account is None:
+        attempt = count_attempt(db, email, password_hash, guest)
+    if not attempt.is_right(password) or account is None:
         return None
     with database.writing() as db:
         if _password_hash(db, account) != password_hash:
             return None
-        _PER_ACCOUNT_AND_ADDRESS.forgive(db, (email, address))
-        _PER_ACCOUNT.forgive(db, email)
+        attempt.forgive(db)
         return start_sign_in(db, account)
+
+
+def browser_mark(db: Connection, token: str) -> str:
+    """For the browser that holds this sign-in to show at its next one."""
+    return new_mark(_password_hash(db, signed_in_account(db, token)) or "")
 
 
 def start_sign_in(db: Connection, account: Account) -> str:

@@ -13,6 +13,7 @@ from omos.gateway.inbox import public_answer
 from omos.gateway.inbox.app import create_inbox
 from omos.gateway.integreat.app_chat import APP_PREFIX, create_app_chat
 from omos.gateway.integreat.cms_routes import cms_router
+from omos.gateway.proxies import Proxies
 from omos.gateway.safeguards import Safeguards
 
 CHAT_PATH = chat_page.CHAT_PATH
@@ -31,6 +32,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(Safeguards)
+    app.add_middleware(Proxies, backend.settings)
     install_error_handlers(app)
     app.include_router(health.router)
     app.include_router(chat_page.router)

@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 from omos.answering.ports import Candidate
 from omos.chat.accepting import Limits
 from omos.domain import Guide
+from omos.metrics.access import MetricsAccess
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.translator.ports import Translator
@@ -26,6 +27,7 @@ class Backend:
     search: Callable[[str, str], tuple[Candidate, ...]]
     # Whether a message that is accepted now would be answered now.
     can_answer: Callable[[], bool]
+    metrics_access: MetricsAccess = field(default_factory=MetricsAccess)
     # Set when the server shuts down, which ends the live streams.
     closing: threading.Event = field(default_factory=threading.Event)
 

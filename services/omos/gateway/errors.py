@@ -32,7 +32,13 @@ _STATUSES: dict[type[OmosError], int] = {
     OverloadedError: 503,
     DatabaseUnavailableError: 503,
 }
-_HTTP_CODES = {404: NotFoundError.code, 405: "method_not_allowed", 413: "too_large"}
+_HTTP_CODES = {
+    401: UnauthorizedError.code,
+    403: "forbidden",
+    404: NotFoundError.code,
+    405: "method_not_allowed",
+    413: "too_large",
+}
 
 
 class Problem(BaseModel):

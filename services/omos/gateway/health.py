@@ -1,6 +1,6 @@
 """Probes and metrics, for the operator's tools."""
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from sqlalchemy import select
@@ -35,7 +35,8 @@ def ready(backend: TheBackend) -> JSONResponse:
 
 
 @router.get("/metrics")
-def metrics(backend: TheBackend) -> Response:
+def metrics(request: Request, backend: TheBackend) -> Response:
+    backend.metrics_access.check(request)
     try:
         _measure_queues(backend)
         measure_guides(backend)

@@ -38,14 +38,15 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp, closing: threading.Event, trusted_proxies: str) -> None:
+    def __init__(self, app: ASGIApp, closing: threading.Event) -> None:
         config = uvicorn.Config(
             app,
             log_config=None,
             # Paths can hold credentials, and addresses are personal data.
             access_log=False,
             server_header=False,
-            forwarded_allow_ips=trusted_proxies,
+            # The gateway reads them itself, and knows whether it believed them.
+            proxy_headers=False,
             timeout_graceful_shutdown=10,
             ws="none",
         )

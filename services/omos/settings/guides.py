@@ -1,6 +1,5 @@
 """Settings for guides from the Integreat CMS, and for the routes that the CMS calls."""
 
-import json
 from typing import Annotated, Self
 
 from pydantic import (
@@ -8,28 +7,21 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
-    IPvAnyNetwork,
     model_validator,
 )
 from pydantic_settings import NoDecode
 
 from omos.settings.keys import ServiceKey
+from omos.settings.lists import Networks, listed
 
 
 def _lowered(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.lower() for name in names))
 
 
-def _listed(value: object) -> object:
-    """An environment variable holds a list as `a,b` or as JSON."""
-    if not isinstance(value, str):
-        return value
-    return json.loads(value) if value.lstrip().startswith("[") else value.replace(",", " ").split()
-
-
 class GuideSettings(BaseModel):
     regions: Annotated[
-        tuple[str, ...], NoDecode, BeforeValidator(_listed), AfterValidator(_lowered)
+        tuple[str, ...], NoDecode, BeforeValidator(listed), AfterValidator(_lowered)
     ] = ()
     cms_url: str = "https://cms.integreat-app.de"
     guide_sync_minutes: float = Field(default=60, gt=0, le=43_200)
@@ -39,9 +31,7 @@ class GuideSettings(BaseModel):
     cms_routes: bool = False
     cms_routes_wait_seconds: float = Field(default=60, gt=0, le=600)
     cms_routes_token: ServiceKey | None = None
-    cms_routes_addresses: Annotated[
-        tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_listed)
-    ] = ()
+    cms_routes_addresses: Networks = ()
 
     @model_validator(mode="after")
     def _limits_the_cms_routes(self) -> Self:

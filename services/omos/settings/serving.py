@@ -1,10 +1,13 @@
 """Settings of the gateway, the store and the job runner."""
 
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, HttpUrl, SecretStr
+
+from omos.settings.lists import Networks
 
 
 class ServingSettings(BaseModel):
@@ -13,7 +16,7 @@ class ServingSettings(BaseModel):
     # Where people reach OMoS, if that is not the address it listens on.
     public_url: HttpUrl | None = None
     # Addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed.
-    trusted_proxies: str = "127.0.0.1"
+    trusted_proxies: Networks = (ip_network("127.0.0.1"),)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     retention_days: int = Field(default=90, ge=1, le=3650)

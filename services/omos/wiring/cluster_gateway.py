@@ -13,6 +13,7 @@ from omos.settings import Settings
 from omos.wiring.cluster import Cluster
 from omos.wiring.guides import library_sweeps, open_library
 from omos.wiring.jobs import build_sweeps
+from omos.wiring.monitoring import metrics_access
 from omos.worker.sweeper import start_sweeps
 
 # The translator may spend a time-out on each of two back ends, and the job may wait in line.
@@ -32,6 +33,7 @@ def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -
         search=partial(search_by_job, database),
         # Even with no worker alive, a message gets the emergency numbers or a counselor.
         can_answer=lambda: True,
+        metrics_access=metrics_access(settings),
     )
     # The first checks load their data at first use, which no newcomer should wait for.
     examine("Wo kann ich Deutsch lernen?", None)
@@ -41,4 +43,4 @@ def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -
         *cluster.changes.listening_sweeps(backend.closing),
     ]
     start_sweeps(sweeps, backend.closing)
-    Server(create_app(backend), backend.closing, settings.trusted_proxies).run([listener])
+    Server(create_app(backend), backend.closing).run([listener])

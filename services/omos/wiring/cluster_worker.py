@@ -9,6 +9,7 @@ from omos.settings import Settings
 from omos.store.signals import Service
 from omos.wiring.cluster import Cluster
 from omos.wiring.cluster_services import load_service
+from omos.wiring.monitoring import metrics_access
 from omos.worker.celery_runner import CeleryRunner
 from omos.worker.executor import Executor, Overrun
 from omos.worker.probes import probe_app
@@ -32,10 +33,11 @@ class Worker:
         self._closing = threading.Event()
         app = probe_app(
             cluster.database,
+            metrics_access(settings),
             is_loaded=lambda: self._runner is not None,
             is_stuck=lambda: self._runner is not None and self._runner.pulse.is_stuck,
         )
-        self._server = Server(app, self._closing, settings.trusted_proxies)
+        self._server = Server(app, self._closing)
 
     def run(self, listener: socket.socket, threads: int) -> None:
         """Work until a signal or an overrun. If loading fails, stop and raise its fault."""

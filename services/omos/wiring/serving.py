@@ -18,6 +18,7 @@ from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
 from omos.wiring.jobs import build_handlers, build_sweeps
+from omos.wiring.monitoring import metrics_access
 from omos.wiring.store import open_database
 from omos.worker.executor import Executor
 from omos.worker.sweeper import start_sweeps
@@ -49,9 +50,10 @@ class Product:
             translator=translator,
             search=self._search,
             can_answer=lambda: self._stages is not None,
+            metrics_access=metrics_access(settings, in_one_process=True),
         )
         app = create_app(self.backend)
-        self._server = Server(app, self.backend.closing, settings.trusted_proxies)
+        self._server = Server(app, self.backend.closing)
 
     def run(
         self,

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
+from omos.metrics.access import MetricsAccess
 from omos.metrics.serving import DATABASE_UP
 from omos.store.database import Database
 
 
 def probe_app(
-    database: Database, *, is_loaded: Callable[[], bool], is_stuck: Callable[[], bool]
+    database: Database,
+    access: MetricsAccess,
+    *,
+    is_loaded: Callable[[], bool],
+    is_stuck: Callable[[], bool],
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
 
@@ -30,7 +35,8 @@ def probe_app(
         return JSONResponse({"status": "ready"})
 
     @app.get("/metrics")
-    def metrics() -> Response:
+    def metrics(request: Request) -> Response:
+        access.check(request)
         DATABASE_UP.set(database.answers())
         return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 

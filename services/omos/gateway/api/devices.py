@@ -12,6 +12,7 @@ from omos.gateway.api.access import ThisDevice, api_router
 from omos.gateway.api.shapes import Admission, conversation_view
 from omos.gateway.backend import TheBackend
 from omos.gateway.chat_page.routes import chat_address
+from omos.gateway.proxies import public_address
 
 router = api_router("devices")
 
@@ -32,8 +33,8 @@ def offer_transfer(device: ThisDevice, request: Request, backend: TheBackend) ->
     conversation = device.conversation
     with backend.database.writing() as db:
         transfer = devices.offer_transfer(db, conversation.id)
-    server = str(backend.settings.public_url or request.base_url).rstrip("/")
-    url = f"{server}{chat_address(conversation.region, conversation.language)}#code={transfer.code}"
+    page = public_address(request, chat_address(conversation.region, conversation.language))
+    url = f"{page}#code={transfer.code}"
     return TransferOffer(
         code=transfer.code, expires_at=transfer.expires_at, url=url, qr_code=_qr_code(url)
     )

@@ -8,6 +8,8 @@ ROOT = "/inbox/"
 
 # The sign-in's token or, before signing in, a random value that only anchors the form token.
 VISIT_COOKIE = "omos_visit"
+# Shows that this browser has signed in before, so that strangers' guesses do not shut it out.
+MARK_COOKIE = "omos_known"
 LANGUAGE_COOKIE = "omos_language"
 # A confirmation, carried across one redirect.
 NOTICE_COOKIE = "omos_notice"

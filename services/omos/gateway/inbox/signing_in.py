@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from omos.counselor_handoff import accounts, sign_ins
+from omos.counselor_handoff.guessing import Guest
 from omos.counselor_handoff.passwords import PasswordHash, hash_password
 from omos.domain import InputError
 from omos.gateway.backend import Backend, ClientAddress, TheBackend
@@ -18,6 +19,7 @@ from omos.store.database import NotFoundError
 from omos.store.rate_limits import RateLimitedError
 
 _LANGUAGE_LIFETIME = timedelta(days=365)
+_MARK_LIFETIME = timedelta(days=90)
 
 router = APIRouter()
 
@@ -73,8 +75,10 @@ def sign_in(
     password: Text = "",
     onward: Annotated[str, Form(alias="next")] = "",
 ) -> Response:
+    mark = request.cookies.get(cookies.MARK_COOKIE, "")
+    guest = Guest(address, request.cookies[cookies.VISIT_COOKIE], mark)
     try:
-        visit = sign_ins.sign_in(backend.database, email, password, address)
+        visit = sign_ins.sign_in(backend.database, email, password, guest)
         if visit is None:
             raise UnauthorizedError("The e-mail address or the password is wrong; try again.")
     except (UnauthorizedError, RateLimitedError) as error:
@@ -147,6 +151,9 @@ def confirmed_password(password: str, repeated: str) -> PasswordHash:
 def signed_in(request: Request, response: Response, visit: str) -> Response:
     """The token is always a new one, so a value planted before the sign-in opens nothing."""
     cookies.set_cookie(request, response, cookies.VISIT_COOKIE, visit)
+    with request.app.state.backend.database.reading() as db:
+        mark = sign_ins.browser_mark(db, visit)
+    cookies.set_cookie(request, response, cookies.MARK_COOKIE, mark, _MARK_LIFETIME)
     return response
 
 

@@ -22,6 +22,7 @@ from omos.gateway.backend import Backend, ClientAddress, TheBackend
 from omos.gateway.errors import status_of
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import AppMessage, app_messages
+from omos.gateway.proxies import public_address
 from omos.languages import GERMAN
 from omos.store import jobs
 from omos.store.conversations import (
@@ -143,9 +144,10 @@ def _chat_response(request: Request, backend: Backend, conversation_id: int) -> 
         # In this order, a reply that lands in between is not left for the slow poll to find.
         is_typing = jobs.first_question(db, conversation_id) is not None
         messages = read_messages(db, conversation_id)
-    base = str(backend.settings.public_url or request.base_url).rstrip("/")
     chat = _Chat(
-        chatbot_typing=is_typing, ticket_url=f"{base}/inbox/", messages=app_messages(messages)
+        chatbot_typing=is_typing,
+        ticket_url=public_address(request, "/inbox/"),
+        messages=app_messages(messages),
     )
     return JSONResponse(chat.model_dump(), headers=_CORS)
 
