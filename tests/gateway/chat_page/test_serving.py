@@ -7,9 +7,9 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 from fastapi.testclient import TestClient
 from lxml import html
+from pydantic import HttpUrl
 
-import omosfrom pydantic import HttpUrl
-
+import omos
 from omos.catalogues import catalogue_languages
 from omos.gateway.app import create_app
 from omos.guide.loading import load_guides
@@ -145,7 +145,9 @@ def test_the_page_with_all_it_loads_is_under_100_kb_even_uncompressed(client, la
 def test_the_transfer_link_names_the_public_address_whatever_the_host_header_says(
     backend, newcomer
 ):
-    settings = backend.settings.model_copy(update={"public_url": HttpUrl("https://chat.example.org/")})
+    settings = backend.settings.model_copy(
+        update={"public_url": HttpUrl("https://chat.example.org/")}
+    )
     newcomer.client = TestClient(create_app(replace(backend, settings=settings)))
 
     offer = newcomer.request("POST", "/transfer").json()
