@@ -37,6 +37,23 @@ class Staff:
     def text(self, path, **query):
         return text_of(self.get(path, **query).raise_for_status())
 
+    def form(self, path, field):
+        """Open a page and return the form that has this field."""
+        return Form(self, self.get(path).raise_for_status(), field)
+
+
+class Form:
+    """A form as a browser holds it: it can be sent late, and twice."""
+
+    def __init__(self, staff, response, field):
+        self._client = staff.client
+        (form, *_) = document_of(response).xpath(f"//form[.//*[@name='{field}']]")
+        self.values = dict(form.form_values())
+        self._action = form.get("action") or response.url.path
+
+    def send(self, below="", /, **changes):
+        return self._client.post(self._action + below, data=self.values | changes)
+
 
 def document_of(response):
     return html.fromstring(response.text)

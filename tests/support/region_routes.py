@@ -1,6 +1,7 @@
 """The rows of the route-by-role matrix for the pages of editors and admins."""
 
 from omos.counselor_handoff import administration
+from omos.store.tokens import new_token
 from tests.support.answers import ANSWER_FORM, approved_answer, drafted_answer
 from tests.support.chat import add_account
 from tests.support.desk import PASSWORD
@@ -19,7 +20,8 @@ def _colleague(scene):
 def _link(scene):
     account_id = _colleague(scene)["account_id"]
     with scene.database.writing() as db:
-        return {"token": administration.issue_password_link(db, None, account_id)}
+        administration.issue_password_link(db, None, account_id, token := new_token())
+    return {"token": token}
 
 
 def _draft(scene):

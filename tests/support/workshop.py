@@ -1,5 +1,6 @@
 """A small made-up question set, and volunteers who work on it."""
 
+from omos.store.tokens import new_token
 from omos.workshop import annotating
 from omos.workshop.invitations import invite, open_invitation
 from omos.workshop.participants import admit_volunteer, find_volunteer
@@ -43,7 +44,8 @@ def stored(database, region=REGION):
 
 def new_invitation(database, region=REGION):
     with database.writing() as db:
-        return invite(db, region, "Sprachcafé")
+        invite(db, region, "Sprachcafé", token := new_token())
+    return token
 
 
 def ticked_by_two(database, selections):

@@ -50,13 +50,15 @@ def invite(
     """Create an account, and print the link at which its owner chooses a password."""
     from omos.counselor_handoff import administration
     from omos.counselor_handoff.accounts import Profile, Role
+    from omos.store.tokens import new_token
 
     if not (regions or all_regions):
         raise InputError("Say where the account works: give --region NAME or --all-regions.")
     scope = _scope(regions, all_regions)
     profile = Profile(email=email, name=name, role=Role(role), regions=scope)
-    with opened_database(data_dir) as (settings, database):
-        _, token = administration.invite(database, None, profile)
+    password_hash, token = administration.unknown_password(), new_token()
+    with opened_database(data_dir) as (settings, database), database.writing() as db:
+        administration.invite(db, None, profile, password_hash, token)
     _print_link(settings, token)
 
 
@@ -117,9 +119,11 @@ def enable(email: Email, data_dir: DataDir = None) -> None:
 def reset(email: Email, data_dir: DataDir = None) -> None:
     """Print a link at which the account's owner chooses a new password."""
     from omos.counselor_handoff.administration import issue_password_link
+    from omos.store.tokens import new_token
 
+    token = new_token()
     with opened_database(data_dir) as (settings, database), database.writing() as db:
-        token = issue_password_link(db, None, _account(db, email).id)
+        issue_password_link(db, None, _account(db, email).id, token)
     _print_link(settings, token)
 
 

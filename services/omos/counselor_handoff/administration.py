@@ -14,7 +14,7 @@ from omos.counselor_handoff.audit_log import record_change
 from omos.counselor_handoff.passwords import PasswordHash, hash_password
 from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.domain import InputError
-from omos.store.database import ConflictError, Database, NotFoundError, now
+from omos.store.database import ConflictError, NotFoundError, now
 from omos.store.tables.accounts import accounts as accounts_table
 from omos.store.tables.accounts import password_links
 from omos.store.tokens import new_token, token_hash
@@ -35,21 +35,31 @@ def managed_account(db: Connection, admin: Account | None, account_id: int) -> A
     return account
 
 
-def invite(database: Database, admin: Account | None, profile: Profile) -> tuple[Account, str]:
-    """The new account, and the token of the link by which its owner chooses a password."""
+def unknown_password() -> PasswordHash:
+    """For an invited account. Hashing takes a moment, so it precedes the transaction."""
+    return hash_password(new_token())
+
+
+def invite(
+    db: Connection, admin: Account | None, profile: Profile, password_hash: PasswordHash, token: str
+) -> None:
+    """Make the account, whose owner chooses a password at the link with this token."""
     _check_reach(admin, profile)
-    unknown_password = hash_password(new_token())
-    with database.writing() as db:
-        account = accounts.create_account(db, profile, unknown_password, invited=True)
-        _record(db, admin, "account_invited", account)
-        return account, _new_link(db, admin, account)
+    account = accounts.create_account(db, profile, password_hash, invited=True)
+    _record(db, admin, "account_invited", account)
+    _new_link(db, admin, account, token)
+
+
+def lock_account(db: Connection, admin: Account | None, account_id: int) -> Account:
+    """The account as it is now, and stays until the transaction ends."""
+    _take_turns(db)
+    return managed_account(db, admin, account_id)
 
 
 def change_account(
     db: Connection, admin: Account | None, account_id: int, profile: Profile
 ) -> Account:
-    _take_turns(db)
-    before = managed_account(db, admin, account_id)
+    before = lock_account(db, admin, account_id)
     _check_reach(admin, profile)
     accounts.update_account(db, account_id, profile)
     after = accounts.get_account(db, account_id)
@@ -65,14 +75,13 @@ def change_account(
     return after
 
 
-def issue_password_link(db: Connection, admin: Account | None, account_id: int) -> str:
-    """A token that replaces any earlier one. The old password holds until it is used."""
-    _take_turns(db)
-    account = managed_account(db, admin, account_id)
+def issue_password_link(db: Connection, admin: Account | None, account_id: int, token: str) -> None:
+    """The token replaces any earlier one. The old password holds until it is used."""
+    account = lock_account(db, admin, account_id)
     if not account.active:
         raise ConflictError("This account is disabled; enable it first.")
     _record(db, admin, "account_link_issued", account)
-    return _new_link(db, admin, account)
+    _new_link(db, admin, account, token)
 
 
 def revoke_sign_ins(db: Connection, admin: Account | None, account_id: int) -> None:
@@ -131,8 +140,7 @@ def _check_an_admin_remains(db: Connection, before: Account) -> None:
         )
 
 
-def _new_link(db: Connection, admin: Account | None, account: Account) -> str:
-    token = new_token()
+def _new_link(db: Connection, admin: Account | None, account: Account, token: str) -> None:
     db.execute(delete(password_links).where(password_links.c.account_id == account.id))
     db.execute(
         insert(password_links).values(
@@ -142,7 +150,6 @@ def _new_link(db: Connection, admin: Account | None, account: Account) -> str:
             expires_at=now(db) + PASSWORD_LINK_LIFETIME,
         )
     )
-    return token
 
 
 def _is_link(db: Connection, token: str) -> tuple[ColumnElement[bool], ...]:

@@ -102,6 +102,15 @@ def get_region_settings(db: Connection, region: str) -> RegionSettings:
     return RegionSettings.model_validate(db.scalar(query) or {})
 
 
+def lock_region_settings(db: Connection, region: str) -> RegionSettings:
+    """The settings as they are now, and stay until the transaction ends."""
+    db.execute(
+        upsert(db, region_settings).values(region=region, settings={}).on_conflict_do_nothing()
+    )
+    db.execute(select(region_settings.c.region).filter_by(region=region).with_for_update())
+    return get_region_settings(db, region)
+
+
 def save_region_settings(db: Connection, region: str, settings: RegionSettings) -> None:
     values = {"settings": settings.model_dump(mode="json")}
     db.execute(

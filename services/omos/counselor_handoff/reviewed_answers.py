@@ -89,9 +89,6 @@ def draft_answer(
     messages = read_messages(db, case.conversation_id)
     said = "\n".join(f"{m.text}\n{m.german or ''}" for m in messages if m.author is Author.NEWCOMER)
     _check_details(wording, public, said)
-    origin = table.c.conversation_id == case.conversation_id
-    # Sending the form twice makes one draft.
-    db.execute(delete(table).where(origin, table.c.question == wording.question))
     answer_id = db.scalar(
         insert(table)
         .values(**asdict(wording), region=case.region, state=AnswerState.DRAFT)
@@ -111,6 +108,12 @@ def get_answer(db: Connection, answer_id: int, editor: Account) -> ReviewedAnswe
         if editor.may_edit(answer.region):
             return answer
     raise NotFoundError("There is no such answer; a draft is deleted with its conversation.")
+
+
+def lock_answer(db: Connection, answer_id: int, editor: Account) -> ReviewedAnswer:
+    """The answer as it is now, and stays until the transaction ends."""
+    db.execute(select(table.c.id).filter_by(id=answer_id).with_for_update())
+    return get_answer(db, answer_id, editor)
 
 
 def quoted_answers(db: Connection, region: str) -> list[ReviewedAnswer]:

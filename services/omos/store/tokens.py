@@ -10,3 +10,8 @@ def new_token() -> str:
 
 def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="surrogatepass")).hexdigest()
+
+
+def text_digest(text: str) -> str:
+    """Tells whether a text has changed, other than in the ways in which forms change it."""
+    return token_hash(text.replace("\r\n", "\n").strip())[:12]

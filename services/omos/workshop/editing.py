@@ -85,6 +85,10 @@ def feedback_on(db: Connection, question: Question) -> Feedback:
     )
 
 
+def lock_question(db: Connection, question_id: int) -> None:
+    db.execute(select(questions.c.id).filter_by(id=question_id).with_for_update(key_share=True))
+
+
 def mend(db: Connection, question: Question, text: str, *, start_over: bool) -> None:
     """With `start_over`, all labels and ratings go: they were given to another question.
 

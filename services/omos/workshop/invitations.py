@@ -9,7 +9,7 @@ from omos.domain import InputError
 from omos.store.database import NotFoundError, now
 from omos.store.tables.workshop import workshop_invitations as invitations
 from omos.store.tables.workshop import workshop_participants as participants
-from omos.store.tokens import new_token, token_hash
+from omos.store.tokens import token_hash
 from omos.workshop.snapshots import one_line
 
 MAX_INVITATION_CHARACTERS = 60
@@ -33,12 +33,11 @@ _INVITATIONS = select(
 )
 
 
-def invite(db: Connection, region: str, name: str) -> str:
-    """The link's token, which cannot be looked up again."""
+def invite(db: Connection, region: str, name: str, token: str) -> None:
+    """The link's token cannot be looked up again."""
     name = one_line(name)
     if not 0 < len(name) <= MAX_INVITATION_CHARACTERS:
         raise InputError("Name the invitation with 1 to 60 characters.")
-    token = new_token()
     db.execute(
         insert(invitations).values(
             region=region,
@@ -48,7 +47,6 @@ def invite(db: Connection, region: str, name: str) -> str:
             created_at=now(db),
         )
     )
-    return token
 
 
 def revoke(db: Connection, region: str, invitation_id: int) -> None:

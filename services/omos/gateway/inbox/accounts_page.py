@@ -1,6 +1,8 @@
 """An admin's pages for the staff's accounts, and the page behind a password link."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -15,9 +17,12 @@ from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.places import public_address, region_names
 from omos.gateway.inbox.signing_in import confirmed_password, signed_in
+from omos.gateway.inbox.submissions import Submission, TheSubmission
+from omos.gateway.inbox.versions import Edit, Fields
 from omos.store.database import ConflictError
 
 _FORM = "region/account.html"
+_EVERYWHERE = "*"
 
 router = APIRouter()
 
@@ -50,33 +55,50 @@ def invitation_page(admin: Admin, backend: TheBackend, pages: ThePages) -> Respo
     blank = Profile(
         name="", email="", role=Role.COUNSELOR, regions=regions if len(regions) == 1 else ()
     )
-    return pages.render(_FORM, **_form(backend, admin, None, blank))
+    return pages.render(_FORM, **_form(backend, admin, None, Edit(_as_fields(blank), "")))
 
 
 @router.post("/accounts/new")
 def invite(
-    admin: Admin, profile: TypedProfile, request: Request, backend: TheBackend, pages: ThePages
+    admin: Admin,
+    profile: TypedProfile,
+    submission: TheSubmission,
+    request: Request,
+    backend: TheBackend,
+    pages: ThePages,
 ) -> Response:
+    password_hash = administration.unknown_password()
     try:
         _check_regions(backend, admin, None, profile)
-        member, token = administration.invite(backend.database, admin, profile)
+        with backend.database.writing() as db:
+            if submission.is_new(db):
+                administration.invite(db, admin, profile, password_hash, submission.token)
     except (InputError, ConflictError) as error:
-        return pages.refuse(_FORM, error, **_form(backend, admin, None, profile))
-    return _link_page(request, pages, member, token)
+        edit = submission.refused(error, _as_fields(profile))
+        return pages.refuse(_FORM, error, **_form(backend, admin, None, edit))
+    return _link_page(request, backend, pages, submission.token)
 
 
 @router.get("/accounts/{account_id}")
 def account_page(account_id: RowId, admin: Admin, backend: TheBackend, pages: ThePages) -> Response:
     member = _member(backend, admin, account_id)
-    return pages.render(_FORM, **_form(backend, admin, member, member))
+    return pages.render(_FORM, **_form(backend, admin, member, Edit.of(_as_saved(member))))
 
 
 @router.post("/accounts/{account_id}")
 def change_account(
-    account_id: RowId, admin: Admin, profile: TypedProfile, backend: TheBackend, pages: ThePages
+    account_id: RowId,
+    admin: Admin,
+    profile: TypedProfile,
+    submission: TheSubmission,
+    backend: TheBackend,
+    pages: ThePages,
 ) -> Response:
-    member = _member(backend, admin, account_id)
-    return _change(backend, pages, admin, member, replace(profile, active=member.active))
+    def changed(member: Account) -> Profile:
+        _check_regions(backend, admin, member, profile)
+        return replace(profile, active=member.active)
+
+    return _change(backend, pages, admin, account_id, submission, changed, _as_fields(profile))
 
 
 @router.post("/accounts/{account_id}/access")
@@ -84,28 +106,37 @@ def switch_account(
     account_id: RowId,
     admin: Admin,
     active: Annotated[bool, Form()],
+    submission: TheSubmission,
     backend: TheBackend,
     pages: ThePages,
 ) -> Response:
-    member = _member(backend, admin, account_id)
-    return _change(backend, pages, admin, member, replace(member, active=active))
+    return _change(
+        backend, pages, admin, account_id, submission, partial(replace, active=active), {}
+    )
 
 
 @router.post("/accounts/{account_id}/link")
 def issue_password_link(
-    account_id: RowId, admin: Admin, request: Request, backend: TheBackend, pages: ThePages
+    account_id: RowId,
+    admin: Admin,
+    submission: TheSubmission,
+    request: Request,
+    backend: TheBackend,
+    pages: ThePages,
 ) -> Response:
     with backend.database.writing() as db:
-        token = administration.issue_password_link(db, admin, account_id)
-    return _link_page(request, pages, _member(backend, admin, account_id), token)
+        if submission.is_new(db):
+            administration.issue_password_link(db, admin, account_id, submission.token)
+    return _link_page(request, backend, pages, submission.token)
 
 
 @router.post("/accounts/{account_id}/sign-out")
 def revoke_sign_ins(
-    account_id: RowId, admin: Admin, backend: TheBackend, pages: ThePages
+    account_id: RowId, admin: Admin, submission: TheSubmission, backend: TheBackend, pages: ThePages
 ) -> Response:
     with backend.database.writing() as db:
-        administration.revoke_sign_ins(db, admin, account_id)
+        if submission.is_new(db):
+            administration.revoke_sign_ins(db, admin, account_id)
     notice = pages.gettext("The account is signed out on every device.")
     return pages.redirect(f"/inbox/accounts/{account_id}", notice)
 
@@ -138,15 +169,26 @@ def choose_password(
 
 
 def _change(
-    backend: Backend, pages: Pages, admin: Account, member: Account, profile: Profile
+    backend: Backend,
+    pages: Pages,
+    admin: Account,
+    account_id: int,
+    submission: Submission,
+    changed: Callable[[Account], Profile],
+    typed: Fields,
 ) -> Response:
     try:
-        _check_regions(backend, admin, member, profile)
         with backend.database.writing() as db:
-            changed = administration.change_account(db, admin, member.id, profile)
+            is_new = submission.is_new(db)
+            member = administration.lock_account(db, admin, account_id)
+            if is_new:
+                submission.check_version(_as_saved(member))
+                member = administration.change_account(db, admin, member.id, changed(member))
     except (InputError, ConflictError) as error:
-        return pages.refuse(_FORM, error, **_form(backend, admin, member, profile))
-    stepped_down = changed.id == admin.id and changed.role is not Role.ADMIN
+        edit = submission.refused(error, typed)
+        edit = replace(edit, fields={**_as_saved(member), **edit.fields})
+        return pages.refuse(_FORM, error, **_form(backend, admin, member, edit))
+    stepped_down = member.id == admin.id and member.role is not Role.ADMIN
     notice = pages.gettext("The account is saved.")
     return pages.redirect(ROOT if stepped_down else "/inbox/accounts", notice)
 
@@ -163,11 +205,20 @@ def _check_regions(
         raise InputError("You can give access to your own regions only.")
 
 
+def _as_fields(profile: Profile) -> dict[str, str]:
+    regions = _EVERYWHERE if profile.regions is None else ", ".join(sorted(profile.regions))
+    return {"name": profile.name, "email": profile.email, "role": profile.role, "regions": regions}
+
+
+def _as_saved(member: Account) -> dict[str, str]:
+    return _as_fields(member) | {"active": "on" if member.active else ""}
+
+
 def _form(
-    backend: Backend, admin: Account, member: Account | None, profile: Profile
+    backend: Backend, admin: Account, member: Account | None, edit: Edit
 ) -> dict[str, object]:
     choices = region_names(backend, _choices(backend, admin, member))
-    return {"member": member, "profile": profile, "region_names": choices}
+    return {"member": member, "edit": edit, "region_names": choices, "everywhere": _EVERYWHERE}
 
 
 def _member(backend: Backend, admin: Account, account_id: int) -> Account:
@@ -180,7 +231,8 @@ def _owner_of_link(backend: Backend, token: str) -> Account:
         return administration.account_of_link(db, token)
 
 
-def _link_page(request: Request, pages: Pages, member: Account, token: str) -> Response:
+def _link_page(request: Request, backend: Backend, pages: Pages, token: str) -> Response:
+    member = _owner_of_link(backend, token)
     link = public_address(request, administration.PASSWORD_PATH.format(token=token))
     days = administration.PASSWORD_LINK_LIFETIME.days
     return pages.render("region/link.html", member=member, password_link=link, days=days)

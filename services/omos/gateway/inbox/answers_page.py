@@ -1,9 +1,12 @@
 """Answer once: the counselor's draft, and the editor's review."""
 
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Form, Request, Response
+from sqlalchemy import Connection
 
 from omos.counselor_handoff import desk, reviewed_answers
 from omos.counselor_handoff.audit import record_action
@@ -14,13 +17,15 @@ from omos.counselor_handoff.reviewed_answers import (
     ReviewedAnswer,
     Wording,
 )
-from omos.domain import InputError
+from omos.domain import InputError, OmosError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, Editor, RowId
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import ThePages
 from omos.gateway.inbox.places import public_address, region_names
 from omos.gateway.inbox.public_answer import ANSWER_PATH
+from omos.gateway.inbox.submissions import TheSubmission
+from omos.gateway.inbox.versions import Edit, OutdatedFormError, version_of
 from omos.store.conversations import Author, read_messages
 
 Shelf = Literal["drafts", "quoted", "retired"]
@@ -59,13 +64,15 @@ def draft_answer(
     case_id: RowId,
     account: Counselor,
     wording: TypedWording,
+    submission: TheSubmission,
     backend: TheBackend,
     pages: ThePages,
     public: Ticked = None,
 ) -> Response:
     try:
         with backend.database.writing() as db:
-            reviewed_answers.draft_answer(db, case_id, account, wording, public=public or ())
+            if submission.is_new(db):
+                reviewed_answers.draft_answer(db, case_id, account, wording, public=public or ())
     except InputError as error:
         return pages.refuse(_DRAFT_FORM, error, case_id=case_id, **_form(wording, error))
     notice = pages.gettext("Thank you. An editor will review your answer.")
@@ -95,59 +102,98 @@ def review_page(answer_id: RowId, editor: Editor, backend: TheBackend, pages: Th
         answer = reviewed_answers.get_answer(db, answer_id, editor)
     today = _today(backend)
     expires = answer.expires if answer.is_quoted(today) else today + reviewed_answers.USUAL_LIFETIME
-    return pages.render(_REVIEW_FORM, expires=expires, **_review(backend, answer), **_form(answer))
+    edit = Edit(_as_fields(answer) | {"expires": str(expires)}, version_of(_as_fields(answer)))
+    return pages.render(_REVIEW_FORM, edit=edit, **_review(backend, answer), **_form(answer))
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """The review form as it was sent, by whichever of its buttons."""
+
+    answer_id: RowId
+    editor: Editor
+    wording: TypedWording
+    submission: TheSubmission
+    backend: TheBackend
+    pages: ThePages
+    expires: Annotated[date | None, Form()] = None
+
+    def decide(self, change: Callable[[Connection], None], shelf: Shelf, notice: str) -> Response:
+        try:
+            with self.backend.database.writing() as db:
+                if self.submission.is_new(db):
+                    answer = reviewed_answers.lock_answer(db, self.answer_id, self.editor)
+                    self.submission.check_version(_as_fields(answer))
+                    change(db)
+        except (InputError, OutdatedFormError) as error:
+            typed = asdict(self.wording) | {"expires": str(self.expires or "")}
+            edit = self.submission.refused(error, typed)
+            wording = _wording(*(edit.fields[name] for name in asdict(self.wording)))
+            context = _review(self.backend, answer) | _form(wording, error)
+            return self.pages.refuse(_REVIEW_FORM, error, edit=edit, **context)
+        return self.pages.redirect(f"/inbox/answers?shelf={shelf}", notice)
+
+
+TheReview = Annotated[Review, Depends()]
 
 
 @router.post("/answers/{answer_id}")
-def approve_answer(
-    answer_id: RowId,
-    editor: Editor,
-    wording: TypedWording,
-    expires: Annotated[date, Form()],
-    request: Request,
-    backend: TheBackend,
-    pages: ThePages,
-    public: Ticked = None,
-) -> Response:
-    url = public_address(request, ANSWER_PATH.format(answer_id=answer_id))
-    try:
-        with backend.database.writing() as db:
-            answer = reviewed_answers.get_answer(db, answer_id, editor)
-            reviewed_answers.approve(
-                db, answer_id, editor, wording, expires=expires, url=url, public=public or ()
-            )
-    except InputError as error:
-        context = _review(backend, answer) | _form(wording, error)
-        return pages.refuse(_REVIEW_FORM, error, expires=expires, **context)
-    notice = pages.gettext("Approved. The bot can quote this answer in a few seconds.")
-    return pages.redirect("/inbox/answers?shelf=quoted", notice)
+def approve_answer(review: TheReview, request: Request, public: Ticked = None) -> Response:
+    url = public_address(request, ANSWER_PATH.format(answer_id=review.answer_id))
+
+    def approve(db: Connection) -> None:
+        reviewed_answers.approve(
+            db,
+            review.answer_id,
+            review.editor,
+            review.wording,
+            expires=review.expires or date.min,
+            url=url,
+            public=public or (),
+        )
+
+    notice = review.pages.gettext("Approved. The bot can quote this answer in a few seconds.")
+    return review.decide(approve, "quoted", notice)
 
 
 @router.post("/answers/{answer_id}/withdraw")
-def withdraw_answer(
-    answer_id: RowId, editor: Editor, backend: TheBackend, pages: ThePages
-) -> Response:
-    with backend.database.writing() as db:
-        reviewed_answers.withdraw(db, answer_id, editor)
-    notice = pages.gettext("Withdrawn. The bot no longer quotes this answer.")
-    return pages.redirect("/inbox/answers?shelf=retired", notice)
+def withdraw_answer(review: TheReview) -> Response:
+    return review.decide(
+        lambda db: reviewed_answers.withdraw(db, review.answer_id, review.editor),
+        "retired",
+        review.pages.gettext("Withdrawn. The bot no longer quotes this answer."),
+    )
 
 
 @router.post("/answers/{answer_id}/discard")
-def discard_answer(
-    answer_id: RowId, editor: Editor, backend: TheBackend, pages: ThePages
-) -> Response:
-    with backend.database.writing() as db:
-        reviewed_answers.discard(db, answer_id, editor)
-    return pages.redirect("/inbox/answers", pages.gettext("The answer is deleted."))
+def discard_answer(review: TheReview) -> Response:
+    return review.decide(
+        lambda db: reviewed_answers.discard(db, review.answer_id, review.editor),
+        "drafts",
+        review.pages.gettext("The answer is deleted."),
+    )
 
 
-def _form(wording: Wording, error: InputError | None = None) -> dict[str, object]:
+def _as_fields(answer: ReviewedAnswer) -> dict[str, str]:
+    return {
+        "state": answer.state,
+        "question": answer.question,
+        "answer": answer.answer,
+        "source": answer.source,
+        "expires": str(answer.expires or ""),
+    }
+
+
+def _form(wording: Wording, error: OmosError | None = None) -> dict[str, object]:
     found = error if isinstance(error, PersonalDetailsError) else None
     return {
         "wording": wording,
         "limits": reviewed_answers.MAX_CHARACTERS,
-        "details": found.details if found else wording.details if error is None else [],
+        "details": found.details
+        if found
+        else []
+        if isinstance(error, InputError)
+        else wording.details,
         "may_confirm": found is None or found.may_confirm,
     }
 

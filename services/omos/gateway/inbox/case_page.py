@@ -8,12 +8,14 @@ from sqlalchemy import Connection
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.accounts import list_accounts
 from omos.counselor_handoff.cases import Ending
+from omos.counselor_handoff.drafts import Mode
 from omos.counselor_handoff.german import request_german
 from omos.domain import InputError
 from omos.gateway.api.shapes import MAX_SEQUENCE
 from omos.gateway.inbox.access import current_account
-from omos.gateway.inbox.case_screen import Tab, TheCase
+from omos.gateway.inbox.case_screen import TheCase
 from omos.gateway.inbox.queue_page import QUEUE_PATH
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.live import EventStream, wake_ups
 from omos.store.signals import QUEUE_TOPIC, conversation_topic
 
@@ -21,8 +23,8 @@ router = APIRouter(prefix="/cases/{case_id}")
 
 
 @router.get("")
-def case_page(screen: TheCase, tab: Tab = "reply") -> Response:
-    return screen.show(tab=tab)
+def case_page(screen: TheCase, tab: Mode | None = None) -> Response:
+    return screen.show(tab=tab) if tab else screen.show()
 
 
 @router.get("/events")
@@ -35,12 +37,14 @@ def follow_case(screen: TheCase, request: Request) -> EventStream:
 
 
 @router.post("/claim")
-def claim_case(screen: TheCase) -> Response:
-    return screen.act(lambda db: desk.claim(db, screen.case.id, screen.account))
+def claim_case(screen: TheCase, submission: TheSubmission) -> Response:
+    return screen.act(submission, lambda db: desk.claim(db, screen.case.id, screen.account))
 
 
 @router.post("/reassign")
-def reassign_case(screen: TheCase, colleague: Annotated[int, Form()]) -> Response:
+def reassign_case(
+    screen: TheCase, submission: TheSubmission, colleague: Annotated[int, Form()]
+) -> Response:
     def reassign(db: Connection) -> None:
         chosen = next((each for each in list_accounts(db) if each.id == colleague), None)
         if chosen is None:
@@ -49,12 +53,13 @@ def reassign_case(screen: TheCase, colleague: Annotated[int, Form()]) -> Respons
             )
         desk.reassign(db, screen.case.id, screen.account, chosen)
 
-    return screen.act(reassign, screen.pages.gettext("The case is reassigned."))
+    return screen.act(submission, reassign, screen.pages.gettext("The case is reassigned."))
 
 
 @router.post("/release")
-def release_case(screen: TheCase) -> Response:
+def release_case(screen: TheCase, submission: TheSubmission) -> Response:
     return screen.act(
+        submission,
         lambda db: desk.release(db, screen.case.id, screen.account),
         screen.pages.gettext("The case is back in the queue."),
         onward=QUEUE_PATH,
@@ -64,10 +69,12 @@ def release_case(screen: TheCase) -> Response:
 @router.post("/close")
 def close_case(
     screen: TheCase,
+    submission: TheSubmission,
     ending: Annotated[Literal["resolved", "handed_back"], Form()],
     seen: Annotated[int, Form(ge=0, le=MAX_SEQUENCE)],
 ) -> Response:
     return screen.act(
+        submission,
         lambda db: desk.close(db, screen.case.id, screen.account, Ending(ending), seen=seen),
         screen.pages.gettext("Case %d is closed.") % screen.case.id,
         onward=QUEUE_PATH,
@@ -75,13 +82,13 @@ def close_case(
 
 
 @router.post("/reopen")
-def reopen_case(screen: TheCase) -> Response:
-    return screen.act(lambda db: desk.reopen(db, screen.case.id, screen.account))
+def reopen_case(screen: TheCase, submission: TheSubmission) -> Response:
+    return screen.act(submission, lambda db: desk.reopen(db, screen.case.id, screen.account))
 
 
 @router.post("/translate")
-def translate_again(screen: TheCase) -> Response:
+def translate_again(screen: TheCase, submission: TheSubmission) -> Response:
     def request(db: Connection) -> None:
         request_german(db, desk.lock_case(db, screen.case.id, screen.account).conversation_id)
 
-    return screen.act(request)
+    return screen.act(submission, request)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from heapq import merge
 from operator import attrgetter
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Depends, Response
 from sqlalchemy import Connection
@@ -16,7 +16,7 @@ from omos.counselor_handoff.accounts import Account, list_accounts
 from omos.counselor_handoff.appointments import appointments_of, upcoming_appointment
 from omos.counselor_handoff.audit import record_opening
 from omos.counselor_handoff.cases import Case, latest_case
-from omos.counselor_handoff.drafts import read_draft
+from omos.counselor_handoff.drafts import FIELDS, Typed, drop_draft, read_draft
 from omos.counselor_handoff.german import being_translated, without_german
 from omos.counselor_handoff.notes import read_notes
 from omos.counselor_handoff.regions import get_region_settings
@@ -25,12 +25,11 @@ from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, RowId
 from omos.gateway.inbox.formatting import language_options
 from omos.gateway.inbox.pages import Pages, ThePages
+from omos.gateway.inbox.submissions import Submission
+from omos.gateway.inbox.versions import Fields, version_of
 from omos.languages import GERMAN
 from omos.store.conversations import Author, Message, read_messages
 from omos.store.database import ConflictError, now
-from omos.store.tokens import new_token
-
-Tab = Literal["reply", "note", "appointment"]
 
 _WAITING_SHOWN = 5
 
@@ -49,30 +48,48 @@ class CaseScreen:
     def show(self, **extras: object) -> Response:
         return self.pages.render("case.html", **self._context() | extras)
 
-    def refuse(self, error: OmosError, **extras: object) -> Response:
-        return self.pages.refuse("case.html", error, **self._context() | extras)
+    def refuse(self, error: OmosError, typed: Typed | None = None, **extras: object) -> Response:
+        return self.pages.refuse("case.html", error, **self._context(typed) | extras)
 
     def act(
         self,
+        submission: Submission,
         change: Callable[[Connection], object],
         notice: str | None = None,
         *,
-        tab: Tab = "reply",
         onward: str | None = None,
     ) -> Response:
         """Make the change in one transaction, or show the case as it is now with the reason."""
         try:
             with self.backend.database.writing() as db:
-                change(db)
+                if submission.is_new(db):
+                    case = desk.lock_case(db, self.case.id, self.account)
+                    standing = _standing(read_messages(db, case.conversation_id))
+                    # First, since its own refusals tell the cause better.
+                    change(db)
+                    submission.check_version(standing)
         except (InputError, ConflictError) as error:
-            return self.refuse(error, tab=tab)
+            return self.refuse(error)
         return self.pages.redirect(onward or self.address, notice)
 
-    def _context(self) -> dict[str, object]:
+    def send(
+        self, submission: Submission, typed: Typed, store: Callable[[Connection], object]
+    ) -> Response:
+        """Store what was written. The composer stays in its mode, whatever comes of it."""
+        try:
+            with self.backend.database.writing() as db:
+                if submission.is_new(db):
+                    store(db)
+                drop_draft(db, self.case, self.account, typed.mode, typed.version)
+        except (InputError, ConflictError) as error:
+            return self.refuse(error, typed)
+        return self.pages.redirect(f"{self.address}?tab={typed.mode}")
+
+    def _context(self, typed: Typed | None = None) -> dict[str, object]:
         record_opening(self.backend.database, self.account.id, self.case.id, self.case.region)
         with self.backend.database.reading() as db:
             case = desk.get_case(db, self.case.id, self.account)
-            return self._facts(db, case) | self._conversation(db, case)
+            return self._facts(db, case) | self._conversation(db, case) | self._composer(db, typed)
 
     def _facts(self, db: Connection, case: Case) -> dict[str, object]:
         staff = list_accounts(db)
@@ -92,7 +109,6 @@ class CaseScreen:
                 if each.may_counsel(case.region) and each.id != case.claimed_by
             ],
             "guide_pages": guide.pages if guide else {},
-            "tab": "reply",
             "preview": None,
             "query": "",
             "findings": None,
@@ -118,11 +134,27 @@ class CaseScreen:
             "under_way": under_way,
             "appointments": appointments_of(db, case.conversation_id),
             "upcoming": upcoming_appointment(db, case.conversation_id),
-            "draft": read_draft(db, case, self.account),
+            "standing": version_of(_standing(messages)),
             "spoken": spoken,
             "targets": language_options(foreign, self.pages.language),
-            "form_id": new_token(),
         }
+
+    def _composer(self, db: Connection, typed: Typed | None) -> dict[str, object]:
+        rows = read_draft(db, self.case, self.account)
+        shown = {mode: Typed(mode, rows) for mode in FIELDS}
+        if typed:
+            shown[typed.mode] = typed
+        return {
+            "tab": typed.mode if typed else "note" if shown["note"].wording else "reply",
+            "draft": rows | dict(typed.fields if typed else {}),
+            "drafts": {mode: (draft.version, draft.others(rows)) for mode, draft in shown.items()},
+        }
+
+
+def _standing(messages: list[Message]) -> Fields:
+    """The newcomer is told of each change of hands, so the last such event is a case's version."""
+    changes = (m for m in reversed(messages) if m.event and not m.event.startswith("appointment"))
+    return {"event": str(next((message.sequence for message in changes), 0))}
 
 
 def _reply_language(messages: list[Message]) -> str | None:

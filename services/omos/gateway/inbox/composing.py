@@ -7,56 +7,84 @@ from sqlalchemy import Connection
 
 from omos import languages
 from omos.counselor_handoff import desk
-from omos.counselor_handoff.drafts import drop_draft, save_draft
+from omos.counselor_handoff.drafts import (
+    FIELDS,
+    LANGUAGE_FIELD,
+    Typed,
+    drop_draft,
+    read_draft,
+    save_draft,
+)
 from omos.counselor_handoff.notes import add_note
 from omos.domain import MAX_MESSAGE_CHARACTERS, InputError
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.inbox.case_screen import TheCase
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.previews import Preview, there_and_back
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.languages import GERMAN
 from omos.store.conversations import Author, Draft
-from omos.store.tokens import token_hash
+from omos.store.tokens import text_digest
 from omos.translator.detection import reply_language
-
-APPOINTMENT_FIELDS = ("day", "time", "minutes", "place", "bring", "language")
-_DRAFT_FIELDS = ("text", "note", *APPOINTMENT_FIELDS)
 
 Language = Annotated[LanguageCode, Form()]
 
 router = APIRouter(prefix="/cases/{case_id}")
 
 
-async def _draft_fields(request: Request) -> dict[str, str]:
+async def _typed(request: Request) -> Typed:
     form = await request.form()
-    return {name: str(form[name]) for name in _DRAFT_FIELDS if name in form}
+    mode = next((mode for mode, names in FIELDS.items() if names[0] in form), None)
+    if mode is None:
+        raise InputError("A value is missing or unusable; go back and check.")
+    fields = {name: str(form[name]) for name in (*FIELDS[mode], LANGUAGE_FIELD) if name in form}
+    return Typed(mode, fields, text_digest(str(form.get("form_id", ""))))
 
 
-def keep_typed(screen: TheCase, fields: Annotated[dict[str, str], Depends(_draft_fields)]) -> None:
-    """Runs before each route that takes writing, so that a refusal loses none of it."""
+def _kept(
+    screen: TheCase, submission: TheSubmission, typed: Annotated[Typed, Depends(_typed)]
+) -> Typed:
     with screen.backend.database.writing() as db:
-        save_draft(db, screen.case.id, screen.account, fields)
+        save_draft(db, screen.case.id, screen.account, typed, submission.version)
+    return typed
 
 
-KEEP_TYPED = [Depends(keep_typed)]
+# Saved before the route runs, so that a refusal loses none of it.
+Kept = Annotated[Typed, Depends(_kept)]
 
 
-@router.post("/draft", status_code=204, dependencies=KEEP_TYPED)
-def keep_draft() -> None:
-    """Called while the counselor types."""
+@router.post("/draft")
+def keep_draft(
+    screen: TheCase,
+    submission: TheSubmission,
+    typed: Annotated[Typed, Depends(_typed)],
+    discard: Text = "",
+) -> Response:
+    """Called while the counselor types. `discard` is the version of another window's draft."""
+    with screen.backend.database.writing() as db:
+        drop_draft(db, screen.case, screen.account, typed.mode, discard)
+        save_draft(db, screen.case.id, screen.account, typed, submission.version)
+        others = typed.others(read_draft(db, screen.case, screen.account))
+    return screen.pages.render(
+        "case/drafts.html", mode=typed.mode, draft_version=typed.version, other_drafts=others
+    )
 
 
-@router.post("/reply", dependencies=KEEP_TYPED)
+@router.post("/reply")
 def write_reply(
-    screen: TheCase, language: Language = GERMAN, text: Text = "", form_id: Text = ""
+    screen: TheCase,
+    submission: TheSubmission,
+    typed: Kept,
+    language: Language = GERMAN,
+    text: Text = "",
 ) -> Response:
     """A reply that needs no translation is sent; any other is previewed."""
     if languages.base(language) == GERMAN:
-        return send_reply(screen, language, text, "", form_id)
+        return send_reply(screen, submission, typed, language, text)
     try:
         german = _written(text)
     except InputError as error:
-        return screen.refuse(error)
+        return screen.refuse(error, typed)
     translation, back = there_and_back(screen.backend.translator, german, language)
     fields = {"text": german, "language": language, "translation": translation or ""}
     preview = Preview(
@@ -66,16 +94,17 @@ def write_reply(
         back_translation=back,
         fields=fields,
     )
-    return screen.show(preview=preview)
+    return screen.show(preview=preview, tab="reply")
 
 
-@router.post("/reply/send", dependencies=KEEP_TYPED)
+@router.post("/reply/send")
 def send_reply(
     screen: TheCase,
+    submission: TheSubmission,
+    typed: Kept,
     language: Language = GERMAN,
     text: Text = "",
     translation: Text = "",
-    form_id: Text = "",
 ) -> Response:
     """Without a translation the text goes as it was written, in whatever language that is."""
     written_in = reply_language(text[:MAX_MESSAGE_CHARACTERS], GERMAN)
@@ -87,26 +116,20 @@ def send_reply(
             text=tidy(translation) or written,
             language=language if translation else written_in,
             german=written,
-            client_id=client_id(form_id, written, translation),
+            client_id=submission.key,
         )
         desk.send_reply(db, screen.case.id, screen.account, draft)
-        drop_draft(db, screen.case, screen.account, ["text", "language"])
 
-    return screen.act(send)
-
-
-@router.post("/notes", dependencies=KEEP_TYPED)
-def write_note(screen: TheCase, note: Text = "") -> Response:
-    def add(db: Connection) -> None:
-        add_note(db, screen.case.id, screen.account, _written(note))
-        drop_draft(db, screen.case, screen.account, ["note"])
-
-    return screen.act(add, tab="note")
+    return screen.send(submission, typed, send)
 
 
-def client_id(form_id: str, *content: object) -> str:
-    """The same form sent again stores nothing twice, but with changed words it is a new message."""
-    return token_hash(repr((form_id, *content)))
+@router.post("/notes")
+def write_note(
+    screen: TheCase, submission: TheSubmission, typed: Kept, note: Text = ""
+) -> Response:
+    return screen.send(
+        submission, typed, lambda db: add_note(db, screen.case.id, screen.account, _written(note))
+    )
 
 
 def tidy(text: str) -> str:

@@ -55,6 +55,7 @@ class Pages:
         frame = {
             "account": getattr(request.state, "account", None),
             "form_token": form_token(visit),
+            "form_id": new_token(),
             "path": request.url.path,
             "here": own_address(request) if request.method == "GET" else cookies.ROOT,
             "notice": notice,

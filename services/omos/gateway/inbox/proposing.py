@@ -11,13 +11,13 @@ from sqlalchemy import Connection
 from omos import languages
 from omos.counselor_handoff import appointments
 from omos.counselor_handoff.appointment_texts import Meeting, proposal_text
-from omos.counselor_handoff.drafts import drop_draft
 from omos.counselor_handoff.regions import TIME_ZONE
 from omos.domain import InputError
 from omos.gateway.inbox.case_screen import TheCase
-from omos.gateway.inbox.composing import APPOINTMENT_FIELDS, KEEP_TYPED, Language, client_id, tidy
+from omos.gateway.inbox.composing import Kept, Language, tidy
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.previews import Preview, there_and_back
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.languages import GERMAN
 from omos.store.database import now
 
@@ -49,15 +49,15 @@ class AppointmentForm:
 TheForm = Annotated[AppointmentForm, Depends()]
 
 
-@router.post("", dependencies=KEEP_TYPED)
-def preview_appointment(screen: TheCase, form: TheForm) -> Response:
+@router.post("")
+def preview_appointment(screen: TheCase, form: TheForm, typed: Kept) -> Response:
     with screen.backend.database.reading() as db:
         moment = now(db)
         replaced = appointments.upcoming_appointment(db, screen.case.conversation_id)
     try:
         meeting = form.meeting(moment)
     except InputError as error:
-        return screen.refuse(error, tab="appointment")
+        return screen.refuse(error, typed)
 
     def worded(bring: str | None, language: str) -> str | None:
         if bring is None:
@@ -81,22 +81,25 @@ def preview_appointment(screen: TheCase, form: TheForm) -> Response:
     return screen.show(preview=preview, tab="appointment")
 
 
-@router.post("/send", dependencies=KEEP_TYPED)
+@router.post("/send")
 def send_appointment(
-    screen: TheCase, form: TheForm, translation: Text = "", form_id: Text = ""
+    screen: TheCase, submission: TheSubmission, form: TheForm, typed: Kept, translation: Text = ""
 ) -> Response:
     def send(db: Connection) -> None:
         meeting = form.meeting(now(db))
         if translation:
             meeting = replace(meeting, bring=tidy(translation), bring_original=meeting.bring)
         appointments.propose(
-            db, screen.case.id, screen.account, meeting, form.language, client_id(form_id, meeting)
+            db, screen.case.id, screen.account, meeting, form.language, submission.key
         )
-        drop_draft(db, screen.case, screen.account, APPOINTMENT_FIELDS)
 
-    return screen.act(send, tab="appointment")
+    return screen.send(submission, typed, send)
 
 
 @router.post("/cancel")
-def cancel_appointment(screen: TheCase, sequence: Annotated[int, Form()]) -> Response:
-    return screen.act(lambda db: appointments.cancel(db, screen.case.id, screen.account, sequence))
+def cancel_appointment(
+    screen: TheCase, submission: TheSubmission, sequence: Annotated[int, Form()]
+) -> Response:
+    return screen.act(
+        submission, lambda db: appointments.cancel(db, screen.case.id, screen.account, sequence)
+    )

@@ -11,12 +11,14 @@ from omos.answering.emergency_numbers import SERVICES, emergency_numbers
 from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.administration import change_region
 from omos.counselor_handoff.opening_hours import WEEKDAYS, read_day, write_day
-from omos.counselor_handoff.regions import RegionSettings, get_region_settings
+from omos.counselor_handoff.regions import RegionSettings, get_region_settings, lock_region_settings
 from omos.domain import InputError, RegionRules
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
 from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.places import check_region, region_names
+from omos.gateway.inbox.submissions import TheSubmission
+from omos.gateway.inbox.versions import Edit, OutdatedFormError
 
 _FORM = "region/settings.html"
 
@@ -45,8 +47,8 @@ def regions_page(admin: Admin, backend: TheBackend, pages: ThePages) -> Response
 def settings_page(region: str, admin: Admin, backend: TheBackend, pages: ThePages) -> Response:
     check_region(admin, backend, region)
     with backend.database.reading() as db:
-        fields = _as_fields(get_region_settings(db, region))
-    return pages.render(_FORM, fields=fields, **_surroundings(backend, pages, admin, region))
+        edit = Edit.of(_as_fields(get_region_settings(db, region)))
+    return pages.render(_FORM, edit=edit, **_surroundings(backend, pages, admin, region))
 
 
 @router.post("/regions/{region}")
@@ -54,17 +56,19 @@ def save_settings(
     region: str,
     admin: Admin,
     fields: Annotated[dict[str, str], Depends(_typed)],
+    submission: TheSubmission,
     backend: TheBackend,
     pages: ThePages,
 ) -> Response:
     check_region(admin, backend, region)
     try:
-        settings = _from_fields(fields)
-    except InputError as error:
+        with backend.database.writing() as db:
+            if submission.is_new(db):
+                submission.check_version(_as_fields(lock_region_settings(db, region)))
+                change_region(db, admin, region, _from_fields(fields))
+    except (InputError, OutdatedFormError) as error:
         surroundings = _surroundings(backend, pages, admin, region)
-        return pages.refuse(_FORM, error, fields=fields, **surroundings)
-    with backend.database.writing() as db:
-        change_region(db, admin, region, settings)
+        return pages.refuse(_FORM, error, edit=submission.refused(error, fields), **surroundings)
     return pages.redirect(f"/inbox/regions/{region}", pages.gettext("The settings are saved."))
 
 
@@ -96,12 +100,14 @@ def _from_fields(fields: Mapping[str, str]) -> RegionSettings:
 
 
 def _surroundings(backend: Backend, pages: Pages, admin: Account, region: str) -> dict[str, object]:
+    numbers = emergency_numbers(pages.language, RegionRules())
     day_names = get_day_names("wide", locale=pages.language)
     return {
         "region_name": region_names(backend, [region])[region],
         "has_others": len(regions_of(admin, backend)) > 1,
         "weekdays": {day: day_names[number] for number, day in enumerate(WEEKDAYS)},
-        "national_numbers": emergency_numbers(pages.language, RegionRules()),
+        "national_numbers": numbers,
+        "services": {each.service: each.label for each in numbers},
         "can_mail": backend.settings.smtp_host is not None,
         "can_call": backend.settings.webhook_url is not None,
     }

@@ -52,9 +52,11 @@ function focusComposer() {
 async function insert(passage) {
   const edit = composer.querySelector("a[data-swap]");
   if (edit) await submit(edit, edit.href);
-  const text = document.getElementById("text");
+  // Into a note if one is being written: the mode changes only when the counselor changes it.
+  const isNote = document.getElementById("tab-note")?.checked;
+  const text = document.getElementById(isNote ? "note" : "text");
   if (!text) return;
-  document.getElementById("tab-reply").checked = true;
+  if (!isNote) document.getElementById("tab-reply").click();
   text.value = `${text.value.trimEnd()}\n\n${passage}\n`.trimStart();
   text.dispatchEvent(new Event("input", { bubbles: true }));
   focusComposer();
@@ -91,9 +93,9 @@ function enhanceCase() {
     event.preventDefault();
     event.target.closest("form")?.querySelector("[data-shortcut]").click();
   });
-  // Nor must the second half of a double click, since Send appears where Preview was.
-  composer.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+  // So that the mode outlasts a reload.
+  composer.addEventListener("change", ({ target }) => {
+    if (target.name === "tab") window.history.replaceState(null, "", `?tab=${target.value}`);
   });
   keepDrafts(composer);
   keepEndInView();

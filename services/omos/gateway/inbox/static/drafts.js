@@ -1,6 +1,6 @@
 // Saves what is typed into the composer on the server, and never in the browser.
 
-import { inTurn } from "./live.js";
+import { fetchPage, inTurn } from "./live.js";
 
 const PAUSE_MS = 600;
 const RETRY_MS = 5000;
@@ -17,6 +17,11 @@ export function keepDrafts(composer) {
     clearTimeout(timer);
     timer = setTimeout(saveAll, PAUSE_MS);
   });
+  composer.addEventListener("click", ({ target }) => {
+    const { discard } = target.dataset;
+    const { form } = target;
+    if (discard) inTurn(() => save(composer, form, discard)).then(() => form.querySelector("textarea, .field input").focus());
+  });
   // A page that is being left cannot wait for its turn.
   const saveNow = () => unsaved.forEach((form) => save(composer, form));
   addEventListener("beforeunload", saveNow);
@@ -28,16 +33,25 @@ export function saveDrafts(composer) {
   return inTurn(() => Promise.all([...unsaved].map((form) => save(composer, form))));
 }
 
-async function save(composer, form) {
+async function save(composer, form, discard = "") {
   unsaved.delete(form);
   // Its text has been sent meanwhile, and must not come back as a draft.
   if (!form.isConnected) return;
-  const body = new URLSearchParams(new FormData(form));
-  const response = await fetch(composer.dataset.drafts, { method: "POST", body, keepalive: true }).catch(() => null);
+  const body = new URLSearchParams([...new FormData(form), ["discard", discard]]);
+  const options = { method: "POST", body, keepalive: true, headers: { "X-Refresh": "1" } };
+  const { response, page } = await fetchPage(composer.dataset.drafts, options).catch(() => ({}));
+  // A Wi-Fi's sign-in page calls itself a success too.
+  const isSaved = response?.ok && page.querySelector("[name=version]");
   const state = form.querySelector(".draft-state");
-  state.textContent = response?.ok ? state.dataset.saved : state.dataset.unsaved;
-  if (response?.ok) return;
+  state.textContent = isSaved ? state.dataset.saved : state.dataset.unsaved;
+  if (isSaved) return showOthers(form.querySelector(".other-drafts"), page.body);
   unsaved.add(form);
   clearTimeout(timer);
   timer = setTimeout(() => saveDrafts(composer), RETRY_MS);
+}
+
+// What is unchanged stays, so that a screen reader does not repeat it with each save.
+function showOthers(part, fresh) {
+  if (part.textContent.trim() !== fresh.textContent.trim()) part.replaceChildren(...fresh.children);
+  else part.querySelector("[name=version]").value = fresh.querySelector("[name=version]").value;
 }

@@ -1,7 +1,6 @@
 """Ticking the sentences that answer a question."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
@@ -9,8 +8,11 @@ from fastapi import APIRouter, Form, Response
 from omos.domain import InputError
 from omos.gateway.inbox.access import RowId
 from omos.gateway.inbox.forms import Text
+from omos.gateway.inbox.submissions import TheSubmission
+from omos.gateway.inbox.versions import Edit, OutdatedFormError
 from omos.gateway.inbox.workshop.bench import TheBench
 from omos.workshop import annotating
+from omos.workshop.editing import lock_question
 
 router = APIRouter(prefix="/workshop/{region}/annotate")
 
@@ -29,13 +31,14 @@ def next_question(bench: TheBench) -> Response:
 def annotation_page(question_id: RowId, bench: TheBench) -> Response:
     with bench.database.reading() as db:
         task = annotating.get_task(db, bench.person, question_id)
-    return bench.show("annotate", task=task, no_answer=task.lines == ())
+    return bench.show("annotate", task=task, edit=Edit.of(_as_saved(task)))
 
 
 @router.post("/{question_id}")
 def save_annotation(
     question_id: RowId,
     bench: TheBench,
+    submission: TheSubmission,
     line: Annotated[Sequence[int], Form()] = (),
     no_answer: Annotated[bool, Form()] = False,
     comment: Text = "",
@@ -43,14 +46,27 @@ def save_annotation(
 ) -> Response:
     try:
         with bench.database.writing() as db:
-            task = annotating.get_task(db, bench.person, question_id)
-            if action == "skip":
-                annotating.skip(db, bench.person, task.question, comment)
-            else:
-                annotating.annotate(
-                    db, bench.person, task.question, line, no_answer=no_answer, comment=comment
-                )
-    except InputError as error:
-        typed = replace(task, lines=tuple(line), comment=comment)
-        return bench.show("annotate", error, task=typed, no_answer=no_answer)
+            if submission.is_new(db):
+                lock_question(db, question_id)
+                task = annotating.get_task(db, bench.person, question_id)
+                submission.check_version(_as_saved(task))
+                if action == "skip":
+                    annotating.skip(db, bench.person, task.question, comment)
+                else:
+                    annotating.annotate(
+                        db, bench.person, task.question, line, no_answer=no_answer, comment=comment
+                    )
+    except (InputError, OutdatedFormError) as error:
+        typed = {"lines": _ticks(line, no_answer=no_answer), "comment": comment}
+        return bench.show("annotate", error, task=task, edit=submission.refused(error, typed))
     return bench.go_to("annotate")
+
+
+def _as_saved(task: annotating.Task) -> dict[str, str]:
+    """With the question, since ticks that were meant for another wording must not count."""
+    lines = _ticks(task.lines or (), no_answer=task.lines == ())
+    return {"question": task.question.text, "lines": lines, "comment": task.comment}
+
+
+def _ticks(lines: Sequence[int], *, no_answer: bool) -> str:
+    return ", ".join([*map(str, sorted(lines)), *(["none"] if no_answer else [])])

@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Response
 
-from omos.domain import InputError
+from omos.domain import InputError, OmosError
 from omos.gateway.inbox.access import RowId
 from omos.gateway.inbox.forms import Text
+from omos.gateway.inbox.submissions import TheSubmission
+from omos.gateway.inbox.versions import Edit, OutdatedFormError
 from omos.gateway.inbox.workshop.bench import Bench, EditorsBench
 from omos.workshop import editing
-from omos.workshop.editing import Shelf
+from omos.workshop.editing import Feedback, Shelf
 from omos.workshop.questions import Question, State, get_question
 
 _A_SHEET = 50
@@ -37,34 +39,46 @@ def questions_page(
 def question_page(question_id: RowId, bench: EditorsBench) -> Response:
     with bench.database.reading() as db:
         question = get_question(db, bench.region, question_id)
-    return _show(bench, question, question.text)
+    return _show(bench, question)
 
 
 @router.post("/{question_id}")
 def change_question(
     question_id: RowId,
     bench: EditorsBench,
+    submission: TheSubmission,
     action: Annotated[Literal["mend", "archive", "restore", "close_reports"], Form()],
     text: Text = "",
     start_over: Annotated[bool, Form()] = False,
 ) -> Response:
     try:
         with bench.database.writing() as db:
-            question = get_question(db, bench.region, question_id)
-            if action == "mend":
-                editing.mend(db, question, text, start_over=start_over)
-            elif action == "close_reports":
-                editing.close_reports(db, question)
-            else:
-                editing.set_state(
-                    db, question, State.ARCHIVED if action == "archive" else State.ACTIVE
-                )
-    except InputError as error:
-        return _show(bench, question, text, error)
+            if submission.is_new(db):
+                editing.lock_question(db, question_id)
+                question = get_question(db, bench.region, question_id)
+                submission.check_version(_as_saved(question, editing.feedback_on(db, question)))
+                if action == "mend":
+                    editing.mend(db, question, text, start_over=start_over)
+                elif action == "close_reports":
+                    editing.close_reports(db, question)
+                else:
+                    state = State.ARCHIVED if action == "archive" else State.ACTIVE
+                    editing.set_state(db, question, state)
+    except (InputError, OutdatedFormError) as error:
+        edit = submission.refused(error, {} if action == "close_reports" else {"text": text})
+        return _show(bench, question, edit, error)
     return bench.go_to(f"questions/{question_id}", bench.pages.gettext("Saved."))
 
 
-def _show(bench: Bench, question: Question, text: str, error: InputError | None = None) -> Response:
+def _as_saved(question: Question, feedback: Feedback) -> dict[str, str]:
+    reports = "\n".join(report.text for report in feedback.reports)
+    return {"text": question.text, "state": question.state, "reports": reports}
+
+
+def _show(
+    bench: Bench, question: Question, edit: Edit | None = None, error: OmosError | None = None
+) -> Response:
     with bench.database.reading() as db:
         feedback = editing.feedback_on(db, question)
-    return bench.show("question", error, question=question, text=text, feedback=feedback)
+    edit = edit or Edit.of(_as_saved(question, feedback))
+    return bench.show("question", error, question=question, edit=edit, feedback=feedback)

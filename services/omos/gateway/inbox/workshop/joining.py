@@ -13,6 +13,7 @@ from omos.gateway.inbox.cookies import set_cookie
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import ThePages
 from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.workshop.bench import (
     VOLUNTEER_COOKIE,
     TheBench,
@@ -21,7 +22,6 @@ from omos.gateway.inbox.workshop.bench import (
     workshop_regions,
 )
 from omos.store.rate_limits import RateLimit
-from omos.store.tokens import new_token
 from omos.workshop import participants
 from omos.workshop.invitations import Invitation, open_invitation
 
@@ -65,12 +65,13 @@ def accept_invitation(
     token: str,
     request: Request,
     address: ClientAddress,
+    submission: TheSubmission,
     backend: TheBackend,
     pages: ThePages,
     nickname: Text = "",
     consent: Checkbox = False,
 ) -> Response:
-    device = request.cookies.get(VOLUNTEER_COOKIE) or new_token()
+    device = request.cookies.get(VOLUNTEER_COOKIE) or submission.token
     try:
         with backend.database.writing() as db:
             invitation = open_invitation(db, token)

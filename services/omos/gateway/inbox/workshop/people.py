@@ -6,6 +6,7 @@ from omos.domain import InputError
 from omos.gateway.inbox.access import RowId
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.places import public_address
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.workshop.bench import Bench, EditorsBench
 from omos.gateway.inbox.workshop.joining import INVITATION_PATH
 from omos.workshop import invitations
@@ -20,13 +21,18 @@ def people_page(bench: EditorsBench) -> Response:
 
 
 @router.post("")
-def invite(request: Request, bench: EditorsBench, name: Text = "") -> Response:
+def invite(
+    request: Request, bench: EditorsBench, submission: TheSubmission, name: Text = ""
+) -> Response:
     try:
         with bench.database.writing() as db:
-            token = invitations.invite(db, bench.region, name)
+            if submission.is_new(db):
+                invitations.invite(db, bench.region, name, submission.token)
     except InputError as error:
         return _show(bench, error)
-    return _show(bench, link=public_address(request, INVITATION_PATH.format(token=token)))
+    return _show(
+        bench, link=public_address(request, INVITATION_PATH.format(token=submission.token))
+    )
 
 
 @router.post("/revoke/{invitation_id}")

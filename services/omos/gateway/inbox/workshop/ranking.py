@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from omos.domain import InputError
 from omos.files import parse_json
 from omos.gateway.inbox.forms import Text
+from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.workshop.bench import Bench, EditorsBench, TheBench
 from omos.workshop import systems
 from omos.workshop.leaderboard import LEAST_RANKED_ANSWERS, leaderboard
@@ -29,7 +30,9 @@ def blank_answer_file(bench: EditorsBench) -> Response:
 
 
 @router.post("/leaderboard")
-def upload_answers(bench: EditorsBench, name: Text = "", answers: Text = "") -> Response:
+def upload_answers(
+    bench: EditorsBench, submission: TheSubmission, name: Text = "", answers: Text = ""
+) -> Response:
     lines = (
         (number, parse_json(line, _SOURCE.capitalize(), first_line=number))
         for number, line in enumerate(answers.lstrip("\ufeff").split("\n"), 1)
@@ -38,7 +41,8 @@ def upload_answers(bench: EditorsBench, name: Text = "", answers: Text = "") -> 
     try:
         given = systems.read_answers(lines, _SOURCE)
         with bench.database.writing() as db:
-            systems.enter_file(db, quiz_questions(db, bench.region), name, given)
+            if submission.is_new(db):
+                systems.enter_file(db, quiz_questions(db, bench.region), name, given)
     except InputError as error:
         return _show(bench, error, name=name, answers=answers)
     return bench.go_to("leaderboard", bench.pages.gettext("The file waits to be rated."))
