@@ -3,18 +3,20 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from omos.chat.retention import enforce_retention
 from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.logs import JsonFormatter
 from omos.store.schema import all_tables
+from omos.store.tables.conversations import conversations
 from tests.support.chat import Newcomer, add_account, counselor_says
 from tests.support.desk import Staff
-from tests.support.stages import ANSWERED, REGION
+from tests.support.stages import ANSWERED, PLAIN_EMERGENCY, REGION, UNANSWERED
 
 MARKER = "Zwergflusspferd"
 RETENTION = timedelta(days=90)
+NO_TEXT = {"installation", "rate_counter_key", "revocations"}
 
 
 def marked_files(database):
@@ -87,7 +89,7 @@ def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock
     if way == "deletion":
         assert newcomer.request("DELETE").status_code == 204
     else:
-        clock.advance(days=90)
+        clock.advance(days=120)
         enforce_retention(database, RETENTION)
 
     assert not marked_tables(database)
@@ -96,7 +98,7 @@ def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock
     assert MARKER not in caplog.text
     assert newcomer.request("GET").status_code == 401
     staffs = {"accounts", "sign_ins", "audit_trail", "rate_counters", "region_settings"}
-    assert rows_by_table(database).keys() <= staffs
+    assert rows_by_table(database).keys() <= staffs | NO_TEXT
 
 
 def test_a_running_job_cannot_bring_a_deleted_conversation_back(newcomer, work, database, stages):
@@ -119,6 +121,53 @@ def test_expiry_counts_from_the_last_message(newcomer, database, clock):
     assert enforce_retention(database, RETENTION) == 1
 
 
+def days_until_deleted(database, clock):
+    for days in range(1, 400):
+        clock.advance(days=1)
+        if days >= 89 and enforce_retention(database, RETENTION):
+            return days
+    return None
+
+
+@pytest.mark.parametrize(
+    ("text", "is_open", "was_told", "days"),
+    [
+        (UNANSWERED, True, True, 120),
+        (PLAIN_EMERGENCY, True, True, 120),
+        (UNANSWERED, False, True, 90),
+        (UNANSWERED, True, False, 90),
+    ],
+)
+def test_an_open_case_adds_thirty_days_if_the_notice_said_so(
+    newcomer, work, database, clock, text, is_open, was_told, days
+):
+    newcomer.send(text)
+    work()
+    if not is_open:
+        newcomer.request("DELETE", "/handoff").raise_for_status()
+    if not was_told:
+        with database.writing() as db:
+            db.execute(update(conversations).values(may_be_held=False))
+
+    assert days_until_deleted(database, clock) == days
+
+
+@pytest.mark.parametrize(("reply", "days"), [(None, 131), ("accept", 131), ("decline", 120)])
+def test_an_appointment_holds_until_it_is_past(
+    client, newcomer, work, database, clock, reply, days
+):
+    newcomer.send(UNANSWERED)
+    work()
+    day = (clock.time + timedelta(days=130)).date().isoformat()
+    path = f"/cases/{newcomer.case(database).id}/appointment/send"
+    Staff.signed_in(client).post(path, day=day, time="15:00", place="Rathaus")
+    (proposal,) = (each for each in newcomer.read()["messages"] if each["appointment"])
+    if reply:
+        newcomer.request("POST", f"/appointments/{proposal['sequence']}/{reply}").raise_for_status()
+
+    assert days_until_deleted(database, clock) == days
+
+
 def test_the_staffs_traces_expire_too(client, database, clock):
     admin, leaver = Staff.signed_in(client, "Alma", "admin"), add_account(database)
     admin.post(f"/accounts/{admin.account.id}/link")
@@ -126,12 +175,12 @@ def test_the_staffs_traces_expire_too(client, database, clock):
 
     clock.advance(days=89)
     enforce_retention(database, RETENTION)
-    assert rows_by_table(database).keys() == {"accounts", "audit_trail"}
+    assert rows_by_table(database).keys() - NO_TEXT == {"accounts", "audit_trail"}
     assert len(rows_by_table(database)["accounts"]) == 2
     clock.advance(days=2)
     enforce_retention(database, RETENTION)
 
-    assert rows_by_table(database).keys() == {"accounts"}
+    assert rows_by_table(database).keys() - NO_TEXT == {"accounts"}
     assert [row.name for row in rows_by_table(database)["accounts"]] == ["Alma"]
 
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -15,11 +16,13 @@ from omos.store.signals import Service
 from omos.store.work import Stage
 from omos.wiring import pulling, translation
 from omos.wiring.models import embedding_model, reader_base_model
+from omos.wiring.serving import Product
 from omos.wiring.store import open_database
 from tests.support.chat import Clock, add_account
 from tests.support.loopback import Response
 from tests.support.needs import REPOSITORY
 from tests.support.servers import free_port, own_redis, postgres_database
+from tests.support.stages import MarkingTranslator
 from tests.support.translation import libretranslate_server
 
 
@@ -40,9 +43,9 @@ def omos(monkeypatch, capsys, tmp_path):
     return run
 
 
-def long_ago():
+def long_ago(days=3650):
     clock = Clock()
-    clock.advance(days=-3650)
+    clock.time = datetime.now(UTC) - timedelta(days=days)
     return Database(open_database(load_settings()).engine, clock=clock).writing()
 
 
@@ -175,11 +178,50 @@ def test_moving_to_postgresql_and_expiring_there(omos, tmp_path):
             omos("db", "backup", tmp_path / "backup.db"),
             omos("db", "migrate", database_url=url),
             omos("db", "restore", tmp_path / "backup.db", database_url=url),
-            omos("db", "expire", database_url=url),
+            omos("db", "expire", database_url=url, retention_days=90),
         ]
 
     assert [result.code for result in results] == [0, 0, 0, 0]
     assert results[-1].err == "Expired conversations deleted: 1.\n"
+
+
+def test_expiring_takes_the_servers_period_and_never_the_default(omos, monkeypatch):
+    with long_ago(days=100) as db:
+        create_conversation(db, "musterstadt", None)
+
+    def period_of_a_server(**variables):
+        with monkeypatch.context() as patch:
+            for name, value in variables.items():
+                patch.setenv(name, value)
+            return Product(load_settings(), {}, MarkingTranslator()).backend.settings.retention_days
+
+    refused = omos("db", "expire")
+    assert (refused.code, "OMOS_RETENTION_DAYS" in refused.err) == (2, True)
+    assert period_of_a_server(OMOS_RETENTION_DAYS="365") == period_of_a_server() == 365
+    assert omos("db", "expire").err == "Expired conversations deleted: 0.\n"
+    assert period_of_a_server(OMOS_RETENTION_DAYS="90") == 90
+    assert omos("db", "expire").err == "Expired conversations deleted: 1.\n"
+
+
+def test_a_restore_hits_no_database_but_the_one_that_is_meant(omos, tmp_path):
+    live = {"database_url": f"sqlite:///{tmp_path}/live/omos.db", "retention_days": 1}
+    restore = ["db", "restore", tmp_path / "backup.db", "--replace"]
+    omos("db", "migrate", **live)
+    omos("db", "backup", tmp_path / "backup.db", **live)
+    server = open_database(load_settings(data_dir=tmp_path / "live"))
+    add_account(server)
+
+    assert "is in use" in omos(*restore, **live).err
+    server.engine.dispose()
+    assert "two databases" in omos(*restore, "--data-dir", tmp_path / "scratch", **live).err
+    assert "two databases" in omos("db", "expire", "--data-dir", tmp_path / "scratch", **live).err
+    assert "itself" in omos("db", "restore", tmp_path / "live/omos.db", "--replace", **live).err
+    assert "Ada" in omos("account", "list", **live).out
+
+    done = omos(*restore, "--data-dir", tmp_path / "live", **live)
+    (kept,) = (tmp_path / "live").glob("omos-replaced-*")
+    assert (done.code, str(kept) in done.err, "new password" in done.err) == (0, True, False)
+    assert "new password" in omos(*restore, "--data-dir", tmp_path / "scratch").err
 
 
 def test_there_is_no_backup_of_a_mistyped_folder(omos, tmp_path):

@@ -5,9 +5,10 @@ import pytest
 from omos.chat.retention import enforce_retention
 from omos.domain import Question
 from omos.guide.loading import load_guides
+from omos.settings import load_settings
 from omos.store.library import GuideLibrary, Indexer
 from omos.wiring.answering import build_pipeline
-from omos.wiring.guides import ADDITIONS
+from omos.wiring.guides import additions
 from tests.support.answers import ANSWER_FORM, approved_answer, drafted_answer
 from tests.support.chat import Clock, counselor_says
 from tests.support.desk import Staff, document_of, text_of
@@ -36,7 +37,7 @@ def editor(client):
 @pytest.fixture
 def added_pages(database):
     """What the region's guide has beyond its own pages."""
-    library = GuideLibrary(database, ADDITIONS, fixed=GUIDES)
+    library = GuideLibrary(database, additions(load_settings()), fixed=GUIDES)
     library.offer_at_once()
 
     def look(region=REGION):
@@ -70,6 +71,18 @@ def test_a_reply_becomes_a_page_only_by_approval(
     source = client.get(page.url)
     assert "Gültig bis 30. Juni 2026" in text_of(source)
     assert "set-cookie" not in source.headers
+
+
+@pytest.mark.parametrize("public_url", ["", "https://omos.example.org"])
+def test_the_link_owes_nothing_to_the_request_that_approved_it(
+    case, editor, database, monkeypatch, public_url
+):
+    monkeypatch.setenv("OMOS_PUBLIC_URL", public_url)
+    editor.post(f"/answers/{drafted_answer(database, case)}", **ANSWER_FORM, expires="2026-06-30")
+
+    (answers,) = additions(load_settings())
+    with database.reading() as db:
+        assert [page.url for page in answers.pages(db, REGION)] == [f"{public_url}/answers/1"]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +167,7 @@ class TestWithTheRealPipeline:
     ):
         guides = load_guides([])
         pipeline = build_pipeline(settings, {}, MarkingTranslator())
-        library = GuideLibrary(database, ADDITIONS, fixed=guides)
+        library = GuideLibrary(database, additions(load_settings()), fixed=guides)
         indexer = Indexer(library, pipeline.replace_guide)
         question = Question(text=ANSWER_FORM["question"], region=REGION)
         path = f"/{REGION}/de/reviewed-answers/{approved_answer(database, case, days=3)}/"

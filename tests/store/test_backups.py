@@ -1,4 +1,5 @@
 import itertools
+import shutil
 import sqlite3
 import stat
 from contextlib import ExitStack, closing
@@ -8,8 +9,8 @@ from sqlalchemy import delete, insert, select, text
 
 from omos.chat.devices import conversation_for
 from omos.domain import InputError
-from omos.store import copying
-from omos.store.backups import back_up, restore
+from omos.store import copying, restoring
+from omos.store.backups import back_up
 from omos.store.conversations import Author, Draft, append_message, create_conversation
 from omos.store.database import Database
 from omos.store.engines import open_engine
@@ -25,6 +26,9 @@ from omos.store.tables.conversations import conversations
 from tests.support.chat import add_account, counselor_says
 from tests.support.servers import postgres_database
 from tests.support.stages import ANSWERED, GUIDES, PLAIN_EMERGENCY, REGION, UNANSWERED
+
+# What differs in a database that has no record of the time after the backup.
+DISTRUSTED = ("installation", "accounts")
 
 
 @pytest.fixture
@@ -63,11 +67,16 @@ def in_use(database, newcomer, work):
     return database
 
 
-def contents(database):
+def restore(file, database, *, replace):
+    return restoring.restore(file, database, replace=replace, keep_in=file.parent / "kept").rows
+
+
+def contents(database, but=()):
     with database.reading() as db:
         return {
             name: db.execute(select(table).order_by(*table.primary_key)).all()
             for name, table in all_tables().tables.items()
+            if not name.startswith("rate_") and name not in but
         }
 
 
@@ -78,7 +87,7 @@ def test_a_backup_restores_every_row_to_either_database(in_use, new_database, fi
     written = back_up(in_use, file)
     restored = restore(file, target, replace=False)
 
-    assert contents(target) == contents(in_use)
+    assert contents(target, DISTRUSTED) == contents(in_use, DISTRUSTED)
     assert written == restored == sum(map(len, contents(in_use).values()))
     with target.writing() as db:
         # The second id belonged to a conversation that was deleted.
@@ -96,7 +105,7 @@ def test_a_backup_is_one_private_file(in_use, tmp_path):
 
 
 def test_a_backup_shows_one_moment_of_a_busy_database(in_use, new_database, file, monkeypatch):
-    before = contents(in_use)
+    before = contents(in_use, DISTRUSTED)
 
     def write_meanwhile(table):
         with in_use.writing() as db:
@@ -109,15 +118,20 @@ def test_a_backup_shows_one_moment_of_a_busy_database(in_use, new_database, file
         back_up(in_use, file)
     restore(file, target := new_database("sqlite"), replace=False)
 
-    assert contents(target) == before != contents(in_use)
+    assert contents(target, DISTRUSTED) == before != contents(in_use, DISTRUSTED)
 
 
 @pytest.mark.parametrize("database_kind", ["sqlite"])
 def test_the_file_of_omos_serve_moves_to_postgresql(in_use, newcomer, new_database, tmp_path):
     target = new_database("postgresql")
-    assert (tmp_path / "omos.db-wal").stat().st_size
+    with pytest.raises(InputError, match="in use"):
+        restore(tmp_path / "omos.db", target, replace=False)
+    # As a server leaves it that was killed.
+    (stopped := tmp_path / "stopped").mkdir()
+    for name in ("omos.db", "omos.db-wal"):
+        assert shutil.copy(tmp_path / name, stopped / name).stat().st_size
 
-    restore(tmp_path / "omos.db", target, replace=False)
+    restore(stopped / "omos.db", target, replace=False)
 
     assert contents(target) == contents(in_use)
     with target.reading() as db:
@@ -129,13 +143,15 @@ def test_an_earlier_version_is_backed_up_as_it_is(database_kind, new_database, f
     migrate(earlier, "0001")
     with earlier.writing() as db:
         db.execute(text("INSERT INTO rate_counters VALUES ('key', 7, '2026-01-01 00:00:00')"))
+        db.execute(text("INSERT INTO region_settings VALUES ('stadt', '{}')"))
 
     back_up(earlier, file)
     restore(file, target, replace=False)
 
     with earlier.reading() as old, target.reading() as new:
         assert (revision_of(old), revision_of(new)) == ("0001", latest_revision())
-        assert new.scalar(text("SELECT uses FROM rate_counters")) == 7
+        assert new.scalar(text("SELECT region FROM region_settings")) == "stadt"
+    assert b"2026-01-01" not in file.read_bytes()
 
 
 def test_nothing_is_overwritten_unasked(in_use, newcomer, file):

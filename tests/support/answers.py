@@ -33,7 +33,6 @@ def approved_answer(database, case, days=30):
             reviewer,
             Wording(**ANSWER_FORM),
             expires=database.clock().date() + timedelta(days=days),
-            url=f"https://example.org/answers/{answer_id}",
             public=(),
         )
     return answer_id

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from omos.store.conversations import Conversation, get_conversation, lock_conversation
 from omos.store.database import NotFoundError, announce_change, now
+from omos.store.revocations import record_deletion
 from omos.store.signals import conversation_topic
 from omos.store.tables.conversations import devices, transfer_codes
 from omos.store.tokens import new_token, token_hash
@@ -41,11 +42,9 @@ def count_devices(db: Connection, conversation_id: int) -> int:
 def sign_out_other_devices(db: Connection, conversation_id: int, token: str) -> None:
     lock_conversation(db, conversation_id)
     _revoke_transfer(db, conversation_id)
-    db.execute(
-        delete(devices).where(
-            devices.c.conversation_id == conversation_id, devices.c.token_hash != token_hash(token)
-        )
-    )
+    others = devices.c.conversation_id == conversation_id, devices.c.token_hash != token_hash(token)
+    record_deletion(db, devices, *others)
+    db.execute(delete(devices).where(*others))
     announce_change(db, conversation_topic(conversation_id))
 
 

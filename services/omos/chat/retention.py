@@ -1,18 +1,25 @@
 """Deleting for good, on request and by age."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
 from omos.counselor_handoff.accounts import forget_disabled_accounts
 from omos.counselor_handoff.administration import forget_expired_links
+from omos.counselor_handoff.appointments import AppointmentState
 from omos.counselor_handoff.audit import forget_old_actions
 from omos.counselor_handoff.reviewed_answers import forget_retired_answers
 from omos.counselor_handoff.sign_ins import forget_expired_sign_ins
 from omos.store.database import Database, announce_change
 from omos.store.rate_limits import forget_lapsed_counters
+from omos.store.revocations import record_deletion
 from omos.store.signals import QUEUE_TOPIC, conversation_topic
-from omos.store.tables.conversations import conversations
+from omos.store.tables.cases import cases
+from omos.store.tables.conversations import conversations, messages
+from omos.store.tables.desk import appointments
+
+# Long enough for a desk to come back from a closure. The privacy notice states it.
+OPEN_CASE_GRACE = timedelta(days=30)
 
 # Small enough that messages are still accepted promptly between two batches.
 _BATCH = 200
@@ -20,15 +27,20 @@ _BATCH = 200
 
 def delete_conversation(database: Database, conversation_id: int) -> None:
     """Delete the conversation with its messages, cases and jobs, running ones included."""
-    _delete_batch(database, conversations.c.id == conversation_id)
+    with database.writing() as db:
+        is_it = conversations.c.id == conversation_id
+        record_deletion(db, conversations, is_it)
+        _delete_batch(db, is_it)
     database.erase_deleted()
 
 
 def enforce_retention(database: Database, retention: timedelta) -> int:
     """Delete all that has expired, and return the number of conversations among it."""
-    is_expired = conversations.c.last_message_at <= database.clock() - retention
-    total = 0
-    while deleted := _delete_batch(database, is_expired):
+    is_expired = _is_expired(database.clock(), retention)
+    total, deleted = 0, _BATCH
+    while deleted:
+        with database.writing() as db:
+            deleted = _delete_batch(db, is_expired)
         total += deleted
     with database.writing() as db:
         forget_old_actions(db, retention)
@@ -41,12 +53,27 @@ def enforce_retention(database: Database, retention: timedelta) -> int:
     return total
 
 
-def _delete_batch(database: Database, condition: ColumnElement[bool]) -> int:
-    with database.writing() as db:
-        batch = select(conversations.c.id).where(condition).limit(_BATCH).with_for_update()
-        ids = db.scalars(batch).all()
-        if ids:
-            db.execute(delete(conversations).where(conversations.c.id.in_(ids)))
-            for topic in (QUEUE_TOPIC, *map(conversation_topic, ids)):
-                announce_change(db, topic)
-        return len(ids)
+def _is_expired(moment: datetime, retention: timedelta) -> ColumnElement[bool]:
+    last_message_at = conversations.c.last_message_at
+    has_open_case = exists().where(
+        cases.c.conversation_id == conversations.c.id, cases.c.closed_at.is_(None)
+    )
+    has_appointment = exists().where(
+        messages.c.conversation_id == conversations.c.id,
+        appointments.c.message_id == messages.c.id,
+        appointments.c.state.in_([AppointmentState.PROPOSED, AppointmentState.ACCEPTED]),
+        appointments.c.ends_at > moment,
+    )
+    is_in_grace = last_message_at > moment - retention - OPEN_CASE_GRACE
+    is_held = conversations.c.may_be_held & ((has_open_case & is_in_grace) | has_appointment)
+    return (last_message_at <= moment - retention) & ~is_held
+
+
+def _delete_batch(db: Connection, condition: ColumnElement[bool]) -> int:
+    batch = select(conversations.c.id).where(condition).limit(_BATCH).with_for_update()
+    ids = db.scalars(batch).all()
+    if ids:
+        db.execute(delete(conversations).where(conversations.c.id.in_(ids)))
+        for topic in (QUEUE_TOPIC, *map(conversation_topic, ids)):
+            announce_change(db, topic)
+    return len(ids)

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from omos.counselor_handoff.passwords import PasswordHash
 from omos.domain import InputError
 from omos.store.database import ConflictError, NotFoundError, now
+from omos.store.revocations import record_revocation
 from omos.store.tables.accounts import accounts, password_links, setup_links, sign_ins
 from omos.store.tokens import new_token, token_hash
 from omos.store.upserts import upsert
@@ -92,6 +93,7 @@ def update_account(db: Connection, account_id: int, profile: Profile) -> None:
         .where(accounts.c.id == account_id)
         .values(**_checked(profile), disabled_at=disabled_at)
     )
+    record_revocation(db, accounts, accounts.c.id == account_id)
     if not profile.active:
         sign_out_everywhere(db, account_id)
 
@@ -102,6 +104,7 @@ def set_password(db: Connection, account_id: int, password_hash: PasswordHash) -
         .where(accounts.c.id == account_id)
         .values(password_hash=password_hash, invited=False)
     )
+    record_revocation(db, accounts, accounts.c.id == account_id)
     db.execute(delete(password_links).where(password_links.c.account_id == account_id))
     sign_out_everywhere(db, account_id)
 

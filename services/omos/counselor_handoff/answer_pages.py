@@ -12,6 +12,8 @@ from omos.guide.sentences import split_sentences
 from omos.languages import GERMAN
 from omos.store.tables.reviewed_answers import reviewed_answers
 
+ANSWER_PATH = "/answers/{answer_id}"
+
 _BULLET = re.compile(r"[-–•*] ")
 
 
@@ -26,11 +28,12 @@ def answer_versions(db: Connection) -> dict[str, object]:
     return {region: (count, latest) for region, count, latest in rows}
 
 
-def answer_pages(db: Connection, region: str) -> list[Page]:
-    return [_page(answer) for answer in quoted_answers(db, region)]
+def answer_pages(db: Connection, region: str, public_url: str) -> list[Page]:
+    """Without a public address, a page's link is its path on whichever host shows it."""
+    return [_page(answer, public_url) for answer in quoted_answers(db, region)]
 
 
-def _page(answer: ReviewedAnswer) -> Page:
+def _page(answer: ReviewedAnswer, public_url: str) -> Page:
     # Every client shows a quote's title, so that is where source and expiry cannot get lost.
     title = f"{answer.question} (Quelle: {answer.source}; gültig bis {answer.expires:%d.%m.%Y})"
     return Page(
@@ -38,7 +41,7 @@ def _page(answer: ReviewedAnswer) -> Page:
         region=answer.region,
         language=GERMAN,
         title=title,
-        url=answer.url or "",
+        url=public_url.rstrip("/") + ANSWER_PATH.format(answer_id=answer.id),
         lines=_lines(answer.answer),
         updated=local_day(answer.changed_at),
         keywords=answer.question,

@@ -37,7 +37,7 @@ def password_matches(password: str, password_hash: str | None) -> bool:
             _HASHER.verify(password_hash or _decoy_hash(), _as_bytes(password))
     except VerificationError:
         return False
-    return password_hash is not None
+    return bool(password_hash)
 
 
 def _as_bytes(password: str) -> bytes:

@@ -17,6 +17,7 @@ from omos.counselor_handoff.regions import local_day
 from omos.domain import InputError
 from omos.store.conversations import Author, read_messages
 from omos.store.database import ConflictError, NotFoundError, now
+from omos.store.revocations import record_deletion, record_revocation
 from omos.store.tables.reviewed_answers import reviewed_answers as table
 
 MAX_CHARACTERS = {"question": 200, "answer": 2000, "source": 120}
@@ -59,7 +60,6 @@ class ReviewedAnswer(Wording):
     region: str
     state: AnswerState
     expires: date | None
-    url: str | None
     changed_at: datetime
 
     def is_quoted(self, today: date) -> bool:
@@ -135,7 +135,6 @@ def approve(
     wording: Wording,
     *,
     expires: date,
-    url: str,
     public: Collection[str],
 ) -> None:
     """Have this wording quoted until the end of that day. Approving again corrects or renews."""
@@ -146,7 +145,7 @@ def approve(
         raise InputError("Choose an expiry date between today and a year from now.")
     _check_details(wording, public)
     action = "answer_approved" if answer.state is AnswerState.DRAFT else "answer_renewed"
-    values = asdict(wording) | {"state": AnswerState.APPROVED, "expires": expires, "url": url}
+    values = asdict(wording) | {"state": AnswerState.APPROVED, "expires": expires}
     _change(db, answer, editor, action, values | {"conversation_id": None})
 
 
@@ -160,6 +159,7 @@ def withdraw(db: Connection, answer_id: int, editor: Account) -> None:
 
 def discard(db: Connection, answer_id: int, editor: Account) -> None:
     answer = get_answer(db, answer_id, editor)
+    record_deletion(db, table, table.c.id == answer.id, ~is_quoted(db))
     if not db.execute(delete(table).where(table.c.id == answer.id, ~is_quoted(db))).rowcount:
         raise ConflictError("The bot quotes this answer; withdraw it first.")
     record_change(db, editor, "answer_discarded", subject_id=answer.id, region=answer.region)
@@ -177,6 +177,7 @@ def _change(
     statement = update(table).where(table.c.id == answer.id).values(**values, changed_at=now(db))
     if not db.execute(statement).rowcount:
         raise NotFoundError("There is no such answer; a draft is deleted with its conversation.")
+    record_revocation(db, table, table.c.id == answer.id)
     record_change(db, editor, action, subject_id=answer.id, region=answer.region)
 
 

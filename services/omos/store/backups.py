@@ -7,13 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy.exc import DBAPIError
-
 from omos.domain import InputError, OmosError
-from omos.store.copying import copy_rows, delete_rows, has_rows
+from omos.store.copying import copy_rows, delete_rows
 from omos.store.database import Database, DatabaseUnavailableError
 from omos.store.engines import open_engine, sqlite_url
-from omos.store.schema import NewerDatabaseError, address_of, migrate, naming_faults, revision_of
+from omos.store.schema import address_of, migrate, naming_faults, revision_of
 
 
 def back_up(database: Database, file: Path) -> int:
@@ -26,37 +24,15 @@ def back_up(database: Database, file: Path) -> int:
     try:
         with TemporaryDirectory(prefix=".omos-backup-", dir=file.parent) as folder:
             unfinished = Path(folder, "omos.db")
-            with _opened(unfinished) as backup:
+            with opened_file(unfinished) as backup:
                 rows = _copy_moment(database, backup)
             with closing(sqlite3.connect(unfinished)) as connection:
                 # Without a write-ahead log, it is one file and can be read from read-only media.
+                # That also tells it from a server's own file.
                 connection.execute("PRAGMA journal_mode=DELETE")
             unfinished.rename(file)
     except OSError as error:
         raise InputError(f"{file} cannot be written ({error.strerror}); name another.") from error
-    return rows
-
-
-def restore(file: Path, database: Database, *, replace: bool) -> int:
-    """Fill the database from the file, all or nothing. The file is only read."""
-    with TemporaryDirectory(prefix="omos-restore-") as folder:
-        _duplicate(file, Path(folder, "omos.db"))
-        with _opened(Path(folder, "omos.db")) as backup:
-            try:
-                migrate(backup)
-            except NewerDatabaseError as error:
-                raise InputError(
-                    f"{file} was written by a newer version of OMoS; restore it with that version."
-                ) from error
-            migrate(database)
-            try:
-                rows = _fill(database, backup, replace)
-            except DBAPIError as error:
-                raise InputError(
-                    f"The database refuses a row of {file} ({type(error.orig).__name__}) and is "
-                    "left as it was; restore another backup."
-                ) from error
-    database.erase_deleted()
     return rows
 
 
@@ -72,6 +48,7 @@ def _copy_moment(database: Database, backup: Database) -> int:
                 )
             migrate(backup, revision)
             with backup.writing() as target:
+                delete_rows(target)
                 return copy_rows(source, target)
     except DatabaseUnavailableError as error:
         raise OmosError(
@@ -79,39 +56,8 @@ def _copy_moment(database: Database, backup: Database) -> int:
         ) from error
 
 
-def _fill(database: Database, backup: Database, replace: bool) -> int:
-    with backup.snapshot() as source, database.writing() as target:
-        if not replace and has_rows(target):
-            raise InputError(
-                f"{address_of(database)} is not empty; restore into a new database, or add "
-                "--replace to delete all that it holds."
-            )
-        delete_rows(target)
-        return copy_rows(source, target)
-
-
-def _duplicate(file: Path, duplicate: Path) -> None:
-    """SQLite's own copy includes what is still in the write-ahead log beside the file."""
-    if not file.is_file():
-        raise InputError(f"There is no file {file}; name a backup or an omos.db.")
-    try:
-        with (
-            closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True)) as source,
-            closing(sqlite3.connect(duplicate)) as target,
-        ):
-            source.backup(target)
-            target.execute("SELECT version_num, last_sequence FROM alembic_version, conversations")
-            if target.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("it is damaged")
-    except sqlite3.Error as error:
-        raise InputError(
-            f"{file} is no complete backup of OMoS ({error}); name a file that `omos db backup` "
-            "wrote, or an omos.db."
-        ) from error
-
-
 @contextmanager
-def _opened(file: Path) -> Iterator[Database]:
+def opened_file(file: Path) -> Iterator[Database]:
     engine = open_engine(sqlite_url(file))
     try:
         yield Database(engine)

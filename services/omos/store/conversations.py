@@ -43,6 +43,7 @@ class Conversation:
     last_sequence: int
     created_at: datetime
     last_message_at: datetime
+    may_be_held: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,7 +81,7 @@ def create_conversation(db: Connection, region: str, language: str | None) -> Co
     row = db.execute(
         insert(conversations)
         .values(region=region, language=language, last_sequence=0)
-        .values(created_at=moment, last_message_at=moment)
+        .values(created_at=moment, last_message_at=moment, may_be_held=True)
         .returning(conversations)
     ).one()
     return Conversation(**row._mapping)

@@ -17,6 +17,8 @@ from sqlalchemy.dialects.postgresql import REGCLASS
 
 # Few enough to hold in memory even where each row is a whole guide.
 _BATCH_ROWS = 200
+# Rate counters stand for people's addresses, and lapse within the hour.
+_LEFT_OUT = frozenset({"alembic_version", "rate_counters", "rate_counter_key"})
 _SQLITE_SEQUENCES = table("sqlite_sequence", column("name"), column("seq"))
 
 
@@ -38,7 +40,9 @@ def copy_rows(source: Connection, target: Connection) -> int:
 
 
 def has_rows(db: Connection) -> bool:
-    return any(db.scalar(select(literal(1)).select_from(each).limit(1)) for each in _tables(db))
+    """Other than the one that a new database is born with."""
+    used = (each for each in _tables(db) if each.name != "installation")
+    return any(db.scalar(select(literal(1)).select_from(each).limit(1)) for each in used)
 
 
 def delete_rows(db: Connection) -> None:
@@ -49,7 +53,7 @@ def delete_rows(db: Connection) -> None:
 def _tables(db: Connection) -> list[Table]:
     """As the database has them, which may be an earlier version's; parents come first."""
     metadata = MetaData()
-    metadata.reflect(db, only=lambda name, _: name != "alembic_version")
+    metadata.reflect(db, only=lambda name, _: name not in _LEFT_OUT)
     for each in metadata.tables.values():
         for field in each.c:
             if isinstance(field.type, JSON):

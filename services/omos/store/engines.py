@@ -16,19 +16,19 @@ _create_engine = partial(
     # Parameters hold what people wrote, and would appear in error messages.
     hide_parameters=True,
     json_serializer=partial(json.dumps, ensure_ascii=False),
-    pool_size=10,
-    max_overflow=20,
     pool_timeout=5,
 )
+_POOL = {"pool_size": 10, "max_overflow": 20}
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "foreign_keys=ON")
 _URL_FORMS = "sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 
 
-def open_engine(address: str | URL) -> Engine:
+def open_engine(address: str | URL, *, single_connection: bool = False) -> Engine:
     url = checked_url(address)
+    pool = {"pool_size": 1, "max_overflow": 0} if single_connection else _POOL
     if url.get_backend_name() == "sqlite":
-        return _sqlite(Path(str(url.database)))
-    return _postgresql(url)
+        return _sqlite(Path(str(url.database)), pool)
+    return _postgresql(url, pool)
 
 
 def checked_url(address: str | URL) -> URL:
@@ -46,7 +46,7 @@ def sqlite_url(path: Path) -> URL:
     return URL.create("sqlite", database=str(path))
 
 
-def _sqlite(path: Path) -> Engine:
+def _sqlite(path: Path, pool: dict[str, int]) -> Engine:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
@@ -57,7 +57,7 @@ def _sqlite(path: Path) -> Engine:
             f"The database cannot be kept in {path.parent} ({error.strerror}); "
             "choose a folder that you may write to with --data-dir."
         ) from error
-    engine = _create_engine(sqlite_url(path), connect_args={"timeout": 5})
+    engine = _create_engine(sqlite_url(path), connect_args={"timeout": 5}, **pool)
     event.listen(engine, "connect", _set_pragmas)
     return engine
 
@@ -67,12 +67,13 @@ def _set_pragmas(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _postgresql(url: URL) -> Engine:
+def _postgresql(url: URL, pool: dict[str, int]) -> Engine:
     try:
         engine = _create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
             connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+            **pool,
         )
     except ImportError as error:
         raise InputError("PostgreSQL needs a driver; install omos[cluster].") from error

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from omos.domain import Guide
 from omos.store.database import now
+from omos.store.revocations import record_deletion
 from omos.store.tables.guides import guide_syncs, guides
 from omos.store.upserts import upsert
 
@@ -102,6 +103,8 @@ def mark_answerable(db: Connection, region: str) -> None:
 
 def remove_guide(db: Connection, region: str) -> bool:
     """Forget the guide and its schedule; False if there was neither."""
+    for table in (guide_syncs, guides):
+        record_deletion(db, table, table.c.region == region)
     removed = [
         db.execute(delete(table).where(table.c.region == region)).rowcount
         for table in (guide_syncs, guides)

@@ -1,6 +1,8 @@
 """Rate limits, counted in the database so that they hold across replicas."""
 
+import hmac
 import math
+import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,9 +10,11 @@ from sqlalchemy import Connection, case, delete, select
 
 from omos.domain import OmosError
 from omos.store.database import now
-from omos.store.tables.rate_limits import rate_counters
-from omos.store.tokens import token_hash
+from omos.store.tables.rate_limits import rate_counter_key, rate_counters
 from omos.store.upserts import upsert
+
+# SQLite serves one process, and a restart may well begin the counting anew.
+_key_of_this_process = secrets.token_bytes(32)
 
 
 class RateLimitedError(OmosError):
@@ -26,13 +30,15 @@ class RateLimit:
     name: str
     uses: int
     window: timedelta
+    # Random tokens need no key, so their counts outlive a restart on SQLite too.
+    counts_tokens: bool = False
 
     def spend(self, db: Connection, subject: object) -> None:
         """Count one use by the subject, or refuse it. The window starts with the first use."""
         moment = now(db)
         lapsed = rate_counters.c.expires_at <= moment
         insert = upsert(db, rate_counters).values(
-            key_hash=self._key(subject), uses=1, expires_at=moment + self.window
+            key_hash=self._hash(db, subject), uses=1, expires_at=moment + self.window
         )
         uses, expires_at = db.execute(
             insert.on_conflict_do_update(
@@ -49,10 +55,20 @@ class RateLimit:
             raise RateLimitedError(math.ceil((expires_at - moment).total_seconds()))
 
     def forgive(self, db: Connection, subject: object) -> None:
-        db.execute(delete(rate_counters).where(rate_counters.c.key_hash == self._key(subject)))
+        db.execute(delete(rate_counters).filter_by(key_hash=self._hash(db, subject)))
 
-    def _key(self, subject: object) -> str:
-        return token_hash(f"{self.name}:{subject}")
+    def _hash(self, db: Connection, subject: object) -> str:
+        """Keyed, since there are so few addresses that anyone could try them all."""
+        counted = f"{self.name}:{subject}".encode(errors="surrogatepass")
+        return hmac.new(b"" if self.counts_tokens else _key(db), counted, "sha256").hexdigest()
+
+
+def _key(db: Connection) -> bytes:
+    """The same for all replicas, and with a part that no copy of the database holds."""
+    if db.dialect.name == "sqlite":
+        return _key_of_this_process
+    stored = db.execute(select(rate_counter_key.c.secret)).scalar_one()
+    return f"{stored}:{db.engine.url.password or ''}".encode()
 
 
 def forget_lapsed_counters(db: Connection) -> None:

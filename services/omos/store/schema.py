@@ -17,7 +17,7 @@ from omos.domain import OmosError
 from omos.store import tables
 from omos.store.database import Database, DatabaseUnavailableError
 
-_MIGRATION_LOCK = int.from_bytes(b"omos")
+MIGRATION_LOCK = int.from_bytes(b"omos")
 
 
 class NewerDatabaseError(OmosError):
@@ -34,7 +34,7 @@ def migrate(database: Database, revision: str = "head") -> None:
     """Apply the missing migrations, all or none. Several processes may call this at once."""
     with naming_faults(database), database.writing() as db:
         if db.dialect.name == "postgresql":
-            db.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
         revision_of(db)
         command.upgrade(_config(db), revision)
 

@@ -14,6 +14,7 @@ from omos.wiring.cluster import Cluster
 from omos.wiring.guides import library_sweeps, open_library
 from omos.wiring.jobs import build_sweeps
 from omos.wiring.monitoring import metrics_access
+from omos.wiring.store import with_retention
 from omos.worker.sweeper import start_sweeps
 
 # The translator may spend a time-out on each of two back ends, and the job may wait in line.
@@ -23,7 +24,8 @@ _TRANSLATION_TIMEOUTS = 2.5
 def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -> None:
     """Serve until a signal."""
     database = cluster.database
-    library = open_library(database)
+    settings = with_retention(settings, database)
+    library = open_library(settings, database)
     wait_seconds = _TRANSLATION_TIMEOUTS * settings.translation_timeout_seconds
     backend = Backend(
         settings=settings,

@@ -45,7 +45,7 @@ def load_service(service: Service, settings: Settings, database: Database) -> Du
         embedder = answering.build_embedder(settings)
         stages.intake = answering.build_intake(settings, embedder)
         stages.guides = answering.build_retriever(settings, {}, embedder)
-        sweeps, unindexed = _index_guides(database, stages.guides)
+        sweeps, unindexed = _index_guides(settings, database, stages.guides)
         handlers = [
             replace(each, unready_regions=unindexed) if each.stage is RETRIEVE else each
             for each in (*handlers, search_handler(stages.guides.search))
@@ -56,10 +56,10 @@ def load_service(service: Service, settings: Settings, database: Database) -> Du
 
 
 def _index_guides(
-    database: Database, guides: GuideSearch
+    settings: Settings, database: Database, guides: GuideSearch
 ) -> tuple[list[Sweep], Callable[[], set[str]]]:
     """A region is on offer once any replica has indexed it, so each must know what it lacks."""
-    library = open_library(database)
+    library = open_library(settings, database)
     indexed: set[str] = set()
 
     def index(guide: Guide) -> None:

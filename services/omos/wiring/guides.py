@@ -20,19 +20,22 @@ from omos.worker.guide_sync import GuideSync
 
 _FOLLOW_SECONDS = 1
 
-ADDITIONS = (Addition(answer_versions, answer_pages),)
+
+def additions(settings: Settings) -> list[Addition]:
+    pages = partial(answer_pages, public_url=str(settings.public_url or ""))
+    return [Addition(answer_versions, pages)]
 
 
-def open_library(database: Database) -> GuideLibrary:
+def open_library(settings: Settings, database: Database) -> GuideLibrary:
     """For a cluster: every stored guide, each offered once a retriever has indexed it."""
-    return GuideLibrary(database, ADDITIONS)
+    return GuideLibrary(database, additions(settings))
 
 
 def open_own_library(
     settings: Settings, database: Database, fixed: Mapping[str, Guide]
 ) -> GuideLibrary:
     """For one process: the given guides and the configured regions, and nothing else."""
-    library = GuideLibrary(database, ADDITIONS, regions=settings.regions, fixed=fixed)
+    library = GuideLibrary(database, additions(settings), regions=settings.regions, fixed=fixed)
     library.offer_at_once()
     return library
 
@@ -70,7 +73,7 @@ def prepare_regions(settings: Settings, notify: Callable[[str], object]) -> list
 def guide_of(settings: Settings, region: str) -> Guide:
     """The region's stored guide as a server has it. The sample needs no storing."""
     with opened_database(settings) as database:
-        editions = GuideLibrary(database, ADDITIONS, regions=[region]).editions
+        editions = GuideLibrary(database, additions(settings), regions=[region]).editions
     if region in editions:
         return editions[region].guide
     if region == SAMPLE_REGION:

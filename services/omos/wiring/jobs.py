@@ -1,5 +1,7 @@
 """Every job handler and every sweep, for one process and for a cluster alike."""
 
+from functools import partial
+
 from omos.answering.ports import Stages
 from omos.chat.handlers import question_handlers
 from omos.chat.into_german import into_german_handler
@@ -8,8 +10,10 @@ from omos.chat.sweeps import chat_sweeps
 from omos.settings import Settings
 from omos.store.calls import abandoned_calls_sweep
 from omos.store.database import Database
+from omos.store.restoring import forget_replaced
 from omos.store.work import Handler, Sweep
 from omos.wiring.notifications import build_notifier
+from omos.wiring.store import folder_of_replaced
 from omos.wiring.workshop import workshop_sweeps
 
 
@@ -26,5 +30,6 @@ def build_sweeps(settings: Settings, database: Database) -> list[Sweep]:
     return [
         *chat_sweeps(database, settings),
         abandoned_calls_sweep(database),
+        Sweep("replaced databases", 600, partial(forget_replaced, folder_of_replaced(settings))),
         *workshop_sweeps(settings, database),
     ]

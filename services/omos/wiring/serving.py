@@ -19,7 +19,7 @@ from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
 from omos.wiring.jobs import build_handlers, build_sweeps
 from omos.wiring.monitoring import metrics_access
-from omos.wiring.store import open_database
+from omos.wiring.store import open_database, with_retention
 from omos.worker.executor import Executor
 from omos.worker.sweeper import start_sweeps
 from omos.worker.threads import ThreadRunner
@@ -42,6 +42,7 @@ class Product:
         self._failure: Exception | None = None
         self._cleanup = ExitStack()
         database = open_database(settings, self._dispatcher)
+        settings = with_retention(settings, database)
         self._library = open_own_library(settings, database, guides)
         self.backend = Backend(
             settings=settings,

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from omos.domain import InputError
 from omos.store.database import NotFoundError, now
+from omos.store.revocations import record_revocation
 from omos.store.tables.workshop import workshop_invitations as invitations
 from omos.store.tables.workshop import workshop_participants as participants
 from omos.store.tokens import token_hash
@@ -54,6 +55,7 @@ def revoke(db: Connection, region: str, invitation_id: int) -> None:
     this = update(invitations).filter_by(id=invitation_id, region=region)
     if not db.execute(this.values(revoked=True)).rowcount:
         raise NotFoundError("There is no such invitation.")
+    record_revocation(db, invitations, invitations.c.id == invitation_id)
 
 
 def open_invitation(db: Connection, token: str) -> Invitation:

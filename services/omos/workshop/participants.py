@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, false, func, select, u
 
 from omos.domain import InputError
 from omos.store.database import Database, NotFoundError, now
+from omos.store.revocations import record_deletion
 from omos.store.tables.workshop import workshop_annotations as annotations
 from omos.store.tables.workshop import workshop_invitations as invitations
 from omos.store.tables.workshop import workshop_participants as participants
@@ -101,6 +102,7 @@ def erase_participant(database: Database, region: str, participant_id: int) -> N
     with database.writing() as db:
         if not _find(db, region, participants.c.id == participant_id):
             raise NotFoundError("There is no such participant.")
+        record_deletion(db, participants, participants.c.id == participant_id)
         db.execute(delete(annotations).filter_by(participant_id=participant_id))
         db.execute(delete(participants).filter_by(id=participant_id))
     database.erase_deleted()

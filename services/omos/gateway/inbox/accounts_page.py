@@ -15,10 +15,11 @@ from omos.gateway.inbox.access import Admin, RowId, regions_of
 from omos.gateway.inbox.cookies import ROOT
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import Pages, ThePages
-from omos.gateway.inbox.places import public_address, region_names
+from omos.gateway.inbox.places import region_names
 from omos.gateway.inbox.signing_in import confirmed_password, signed_in
 from omos.gateway.inbox.submissions import Submission, TheSubmission
 from omos.gateway.inbox.versions import Edit, Fields
+from omos.gateway.proxies import public_address
 from omos.store.database import ConflictError
 
 _FORM = "region/account.html"

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Response
 from sqlalchemy import Connection
 
 from omos.counselor_handoff import desk, reviewed_answers
@@ -22,8 +22,7 @@ from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, Editor, RowId
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import ThePages
-from omos.gateway.inbox.places import public_address, region_names
-from omos.gateway.inbox.public_answer import ANSWER_PATH
+from omos.gateway.inbox.places import region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.versions import Edit, OutdatedFormError, version_of
 from omos.store.conversations import Author, read_messages
@@ -138,9 +137,7 @@ TheReview = Annotated[Review, Depends()]
 
 
 @router.post("/answers/{answer_id}")
-def approve_answer(review: TheReview, request: Request, public: Ticked = None) -> Response:
-    url = public_address(request, ANSWER_PATH.format(answer_id=review.answer_id))
-
+def approve_answer(review: TheReview, public: Ticked = None) -> Response:
     def approve(db: Connection) -> None:
         reviewed_answers.approve(
             db,
@@ -148,7 +145,6 @@ def approve_answer(review: TheReview, request: Request, public: Ticked = None) -
             review.editor,
             review.wording,
             expires=review.expires or date.min,
-            url=url,
             public=public or (),
         )
 

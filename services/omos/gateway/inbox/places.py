@@ -1,8 +1,6 @@
-"""How the pages name a region, and OMoS's own address."""
+"""How the pages name a region."""
 
 from collections.abc import Iterable
-
-from fastapi import Request
 
 from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.regions import get_region_settings
@@ -20,9 +18,3 @@ def region_names(backend: Backend, regions: Iterable[str]) -> dict[str, str]:
 def check_region(account: Account, backend: Backend, region: str) -> None:
     if region not in regions_of(account, backend):
         raise NotFoundError("There is no such region.")
-
-
-def public_address(request: Request, path: str) -> str:
-    """For a link that is used elsewhere than on our own pages."""
-    own = request.app.state.backend.settings.public_url
-    return str(own or f"{request.url.scheme}://{request.url.netloc}").rstrip("/") + path

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, Response
 
+from omos.counselor_handoff.answer_pages import ANSWER_PATH
 from omos.counselor_handoff.regions import local_day
 from omos.counselor_handoff.reviewed_answers import public_answer
 from omos.gateway.backend import TheBackend
@@ -13,8 +14,6 @@ from omos.gateway.inbox.pages import STATIC
 from omos.gateway.inbox.places import region_names
 from omos.gateway.templating import Templates
 from omos.languages import GERMAN
-
-ANSWER_PATH = "/answers/{answer_id}"
 
 _TEMPLATE = "region/public_answer.html"
 _TEMPLATES = Templates(

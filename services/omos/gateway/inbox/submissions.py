@@ -16,7 +16,7 @@ from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.store.tokens import new_token, token_hash
 
 # Longer than a sign-in lasts.
-_ONCE = RateLimit("form", 1, timedelta(days=1))
+_ONCE = RateLimit("form", 1, timedelta(days=1), counts_tokens=True)
 
 
 @dataclass(frozen=True, slots=True)

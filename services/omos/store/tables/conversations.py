@@ -1,6 +1,6 @@
 """Conversations. Whatever holds a newcomer's words is deleted with its conversation."""
 
-from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, UniqueConstraint, false
 
 from omos.store.tables import Moment, mention_of, metadata, numbered_table, part_of
 
@@ -12,6 +12,8 @@ conversations = numbered_table(
     Column("last_sequence", Integer, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("last_message_at", Moment, nullable=False, index=True),
+    # Whether its privacy notice said that a case or an appointment postpones the deletion.
+    Column("may_be_held", Boolean, nullable=False, server_default=false()),
 )
 
 devices = Table(

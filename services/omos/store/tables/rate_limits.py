@@ -11,3 +11,6 @@ rate_counters = Table(
     Column("uses", Integer, nullable=False),
     Column("expires_at", Moment, nullable=False, index=True),
 )
+
+# One row, which the migration writes.
+rate_counter_key = Table("rate_counter_key", metadata, Column("secret", Text, primary_key=True))

@@ -11,9 +11,8 @@ reviewed_answers = numbered_table(
     Column("question", Text, nullable=False),
     Column("answer", Text, nullable=False),
     Column("source", Text, nullable=False),
-    # The last day on which it may be quoted, and the page that a quote links to. Empty in a draft.
+    # The last day on which it may be quoted. Empty until its first approval.
     Column("expires", Date),
-    Column("url", Text),
     # A draft is deleted with the conversation that it came from. Approval cuts the tie.
     part_of("conversation_id", "conversations", nullable=True, index=True),
     mention_of("drafted_by", "accounts"),

@@ -5,10 +5,10 @@ from fastapi import APIRouter, Request, Response
 from omos.domain import InputError
 from omos.gateway.inbox.access import RowId
 from omos.gateway.inbox.forms import Text
-from omos.gateway.inbox.places import public_address
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.workshop.bench import Bench, EditorsBench
 from omos.gateway.inbox.workshop.joining import INVITATION_PATH
+from omos.gateway.proxies import public_address
 from omos.workshop import invitations
 from omos.workshop.participants import erase_participant, list_participants
 
