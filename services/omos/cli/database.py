@@ -59,6 +59,7 @@ def backup(
 ) -> None:
     """Write the whole database to one file. OMoS may go on running."""
     from omos.store.backups import back_up
+    from omos.store.schema import address_of
     from omos.wiring.store import connect_database
 
     settings = _settings(data_dir)
@@ -68,7 +69,10 @@ def backup(
         rows = back_up(database, file)
     finally:
         database.engine.dispose()
-    print(f"Wrote {rows:,} rows to {file}. It holds what people wrote.", file=sys.stderr)
+    source = address_of(database)
+    print(
+        f"Wrote {rows:,} rows of {source} to {file}. It holds what people wrote.", file=sys.stderr
+    )
 
 
 @app.command()
@@ -88,6 +92,8 @@ def restore(
     print(f"Restored {restored.rows:,} rows to {address}.", file=sys.stderr)
     if restored.replaced:
         print(f"What it held is kept for seven days in {restored.replaced}", file=sys.stderr)
+    if restored.is_move:
+        print(f"Nothing expires in {file} now; delete it once the move is done.", file=sys.stderr)
     if restored.is_distrusted:
         print(_DISTRUSTED, file=sys.stderr)
 

@@ -29,6 +29,8 @@ class Restored:
     rows: int
     # A backup of what the database held before, if it held anything.
     replaced: Path | None
+    # The file was a server's own, and no backup.
+    is_move: bool
     # Nothing told what was revoked after the backup, so accounts and answers await a new yes.
     is_distrusted: bool
 
@@ -61,7 +63,7 @@ def restore(file: Path, database: Database, *, replace: bool, keep_in: Path) -> 
                 ) from error
     database.erase_deleted()
     is_distrusted = not (is_move or aftermath.is_complete)
-    return Restored(rows=rows, replaced=replaced, is_distrusted=is_distrusted)
+    return Restored(rows=rows, replaced=replaced, is_move=is_move, is_distrusted=is_distrusted)
 
 
 def forget_replaced(folder: Path) -> None:
