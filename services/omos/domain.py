@@ -123,6 +123,12 @@ class RegionRules:
     handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
     # The region's own numbers by service ("police", "doctor", ...), replacing the national ones.
     emergency_numbers: Mapping[str, str] = field(default_factory=dict)
+    # With no counselor who can sign in, a case still opens, but no person is promised.
+    staffed: bool = True
+
+    @property
+    def promised(self) -> HandoffPolicy:
+        return self.handoff if self.staffed else HandoffPolicy.OFF
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import UTC, datetime
 
 import pytest
 
@@ -43,6 +44,21 @@ def test_questions_are_counted_by_language_with_outages_apart(client, ask, stage
         ["Ukrainian", "1", "0", "0", "1"],
     ]
     assert "Answered by the bot 50%" in editor.text("/insights")
+
+
+@pytest.mark.parametrize(("day", "utc_midnight_hour"), [("2027-01-15", 23), ("2027-07-15", 22)])
+def test_a_day_ends_at_german_midnight(client, ask, clock, day, utc_midnight_hour):
+    midnight = datetime.fromisoformat(day).replace(hour=utc_midnight_hour, tzinfo=UTC)
+    clock.advance(seconds=(midnight - clock()).total_seconds() - 60)
+    ask(ANSWERED)
+    clock.advance(minutes=2)
+    ask(ANSWERED)
+    ask(ANSWERED)
+    editor = editor_of(client)
+
+    days = [row[:2] for row in rows(editor, "days", days=2)]
+    assert days == [[day, "1"], [day.replace("-15", "-16"), "2"]]
+    assert rows(editor, "days", days=1)[0][1] == "2"
 
 
 def test_ratings_and_waiting_times(client, ask, database, clock):

@@ -49,7 +49,11 @@ def emergency_reply(danger: Danger, language: str, rules: RegionRules) -> Reply:
     """The message holds the numbers, one a line, for clients that show nothing else."""
     handoff = rules.handoff is not HandoffPolicy.OFF
     numbers = emergency_numbers(language, rules, danger)
-    closing = (_CANNOT_SEND_HELP, _PASSED_ON_AS_URGENT) if handoff else (_CANNOT_SEND_HELP,)
+    closing = (
+        (_CANNOT_SEND_HELP, _PASSED_ON_AS_URGENT)
+        if handoff and rules.staffed
+        else (_CANNOT_SEND_HELP,)
+    )
     lines = (
         _say(language, *_FIRST_ADVICE[danger], _CALL_NOW),
         *(_number_line(number, language) for number in numbers),
@@ -67,7 +71,7 @@ def emergency_reply(danger: Danger, language: str, rules: RegionRules) -> Reply:
 
 def human_reply(language: str, rules: RegionRules) -> Reply:
     handoff = rules.handoff is not HandoffPolicy.OFF
-    message = _say(language, _PASSED_ON if handoff else _NO_COUNSELORS)
+    message = _say(language, _PASSED_ON if handoff and rules.staffed else _NO_COUNSELORS)
     return Reply(outcome=Outcome.HUMAN, language=language, handoff=handoff, message=message)
 
 
@@ -115,7 +119,7 @@ def _no_answer(
         HandoffPolicy.AUTOMATIC: _PASSED_ON,
         HandoffPolicy.OFFERED: _COUNSELOR_OFFERED,
         HandoffPolicy.OFF: self_help,
-    }[rules.handoff]
+    }[rules.promised]
     return Reply(
         outcome=Outcome.NO_ANSWER,
         language=language,

@@ -11,7 +11,7 @@ from omos.answering.triage.wording import danger_in
 from omos.chat.outcomes import conclude
 from omos.chat.stages import TRIAGE
 from omos.counselor_handoff.cases import note_newcomer_message
-from omos.counselor_handoff.regions import get_region_settings
+from omos.counselor_handoff.regions import region_rules
 from omos.domain import Danger, HandoffPolicy, OmosError, checked_message
 from omos.logs import log_fields
 from omos.settings.serving import ServingSettings
@@ -102,7 +102,7 @@ def accept_message(
     )
     message = append_message(db, conversation_id, draft)
     after_commit(db, lambda: _log_accepted(message))
-    rules = get_region_settings(db, conversation.region).rules
+    rules = region_rules(db, conversation.region)
     note_newcomer_message(
         db, conversation, arrival.language, reopen=rules.handoff is not HandoffPolicy.OFF
     )

@@ -10,7 +10,7 @@ from omos.answering.ports import Inquiry, Stages
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
-from omos.counselor_handoff.regions import get_region_settings
+from omos.counselor_handoff.regions import region_rules
 from omos.domain import Question, Reply
 from omos.store.conversations import Author, Message, get_conversation, get_message, keep_german
 from omos.store.database import Database
@@ -84,5 +84,5 @@ def _as_question(db: Connection, message: Message) -> Question:
         region=conversation.region,
         ui_language=conversation.language,
         history=tuple(reversed(latest_first)),
-        rules=get_region_settings(db, conversation.region).rules,
+        rules=region_rules(db, conversation.region),
     )

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert
 from omos.answering.notices import stage_failed_reply
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed, note_outcome
-from omos.counselor_handoff.regions import get_region_settings
+from omos.counselor_handoff.regions import region_rules
 from omos.domain import Outcome, Reply
 from omos.languages import GERMAN
 from omos.logs import log_fields
@@ -70,7 +70,7 @@ def leave_to_counselor(db: Connection, question: Message) -> None:
 def conclude_as_failed(db: Connection, question: Message) -> None:
     """Needs no model, so a gateway can do it with no worker alive."""
     region = get_conversation(db, question.conversation_id).region
-    rules = get_region_settings(db, region).rules
+    rules = region_rules(db, region)
     conclude(db, question, stage_failed_reply(question.language or GERMAN, rules))
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, update
 from omos.answering.notices import human_reply
 from omos.chat.outcomes import say
 from omos.counselor_handoff.cases import CaseReason, Ending, end_case, hand_off, open_case_of
-from omos.counselor_handoff.regions import get_region_settings
+from omos.counselor_handoff.regions import region_rules
 from omos.domain import Outcome
 from omos.languages import GERMAN
 from omos.metrics.serving import RATINGS
@@ -47,7 +47,7 @@ def withdraw(db: Connection, conversation_id: int) -> None:
 
 def _call_person(db: Connection, conversation_id: int, reason: CaseReason, language: str) -> None:
     conversation = get_conversation(db, conversation_id)
-    reply = human_reply(language, get_region_settings(db, conversation.region).rules)
+    reply = human_reply(language, region_rules(db, conversation.region))
     if open_case_of(db, conversation_id) is None:
         say(db, conversation, reply)
     if reply.handoff:

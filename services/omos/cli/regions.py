@@ -45,6 +45,7 @@ def set_region(
         list[str] | None,
         typer.Option(help='Such as "mon-fri 9-12, 14-16". Repeatable; replaces the whole week.'),
     ] = None,
+    state: Annotated[str | None, typer.Option(help="Such as BY, for its public holidays.")] = None,
     number: Annotated[
         list[str] | None,
         typer.Option(help='In place of a national one, such as "women=0821 123456". Repeatable.'),
@@ -59,7 +60,7 @@ def set_region(
     """Change what is named and keep the rest. An empty value ("") restores the default."""
     from omos.counselor_handoff.administration import change_region
     from omos.counselor_handoff.opening_hours import read_days
-    from omos.counselor_handoff.regions import checked_region, get_region_settings
+    from omos.counselor_handoff.regions import checked_region, lock_region_settings
 
     region = checked_region(region)
     spans = [span for text in hours or () if text for span in read_days(text)]
@@ -68,6 +69,7 @@ def set_region(
         "handoff": handoff,
         "privacy_url": privacy_url,
         "opening_hours": spans if hours else None,
+        "state": state,
         "notify_emails": notify and [address for address in notify if address],
         "notify_about": notify_about,
         "notify_webhook": webhook,
@@ -78,7 +80,7 @@ def set_region(
     if not (values or number):
         raise InputError("Name what to change, such as --handoff offered.")
     with opened_database(data_dir) as (_, database), database.writing() as db:
-        settings = get_region_settings(db, region)
+        settings = lock_region_settings(db, region)
         numbers = _numbers(settings.emergency_numbers, number or [])
         settings = settings.changed(**values, emergency_numbers=numbers)
         change_region(db, None, region, settings)
@@ -107,6 +109,7 @@ def _described(region: str, settings: "RegionSettings") -> str:
         "handoff": settings.handoff,
         "privacy-url": str(settings.privacy_url or "(none)"),
         "hours": "; ".join(f"{day} {text}" for day, text in days.items() if text) or "(not stated)",
+        "state": settings.state or "(not stated)",
         "numbers": ", ".join(numbers) or "(the national ones)",
         "notify": ", ".join(settings.notify_emails) or "(nobody)",
         "notify-about": settings.notify_about,

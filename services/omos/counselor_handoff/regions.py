@@ -1,6 +1,7 @@
 """What a region's admin sets: opening hours, privacy link, numbers, hand-off and notifications."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, time
 from enum import StrEnum
 from typing import Annotated, Self
@@ -9,6 +10,8 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, model_validator
 from sqlalchemy import Connection, select
 
+from omos.counselor_handoff.accounts import list_accounts
+from omos.counselor_handoff.public_holidays import State, is_holiday
 from omos.domain import HandoffPolicy, InputError, RegionRules
 from omos.settings.notifications import MailAddress
 from omos.store.tables.regions import region_settings
@@ -24,6 +27,7 @@ _REMEDIES = {
     "handoff": "Set the hand-off to automatic, offered or off.",
     "privacy_url": "Write the privacy link as https://example.org/datenschutz.",
     "opening_hours": "Write opening hours as 09:00-12:00, 14:00-16:00, at most four spans a day.",
+    "state": "Name the state by its two letters, such as BY or NW.",
     "emergency_numbers": "Write an emergency number in digits, such as 0821 123456.",
     "notify_about": "Notify about all cases or about urgent ones.",
     "notify_emails": "Give at most 20 addresses to notify, each as name@example.org.",
@@ -54,6 +58,8 @@ class RegionSettings(BaseModel, frozen=True):
     handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
     privacy_url: HttpUrl | None = None
     opening_hours: tuple[OpeningHours, ...] = Field(default=(), max_length=28)
+    # For its public holidays.
+    state: State | None = None
     # By service, in place of the national number.
     emergency_numbers: dict[str, PhoneNumber] = Field(default_factory=dict)
     notify_about: NotifyAbout = NotifyAbout.ALL
@@ -76,14 +82,18 @@ class RegionSettings(BaseModel, frozen=True):
         return self.name or region.replace("-", " ").title()
 
     def is_open(self, moment: datetime) -> bool | None:
-        """None where the region has not stated its hours."""
+        """None where the region has not stated its hours, or the day may be a holiday there."""
         if not self.opening_hours:
             return None
         local = moment.astimezone(ZoneInfo(TIME_ZONE))
-        return any(
+        is_within_hours = any(
             span.weekday == local.weekday() and span.opens <= local.time() < span.closes
             for span in self.opening_hours
         )
+        if not is_within_hours:
+            return False
+        holiday = is_holiday(local.date(), self.state)
+        return None if holiday is None else not holiday
 
 
 def local_day(moment: datetime) -> date:
@@ -100,6 +110,15 @@ def checked_region(name: str) -> str:
 def get_region_settings(db: Connection, region: str) -> RegionSettings:
     query = select(region_settings.c.settings).where(region_settings.c.region == region)
     return RegionSettings.model_validate(db.scalar(query) or {})
+
+
+def region_rules(db: Connection, region: str) -> RegionRules:
+    """For the replies in a chat whose cases come to this desk."""
+    return replace(get_region_settings(db, region).rules, staffed=is_staffed(db, region))
+
+
+def is_staffed(db: Connection, region: str) -> bool:
+    return any(each.may_counsel(region) and not each.invited for each in list_accounts(db))
 
 
 def lock_region_settings(db: Connection, region: str) -> RegionSettings:

@@ -23,6 +23,10 @@ class UnauthorizedError(OmosError):
     code = "unauthorized"
 
 
+class TokenGoneError(UnauthorizedError):
+    """The token arrived, and will never open anything again."""
+
+
 _STATUSES: dict[type[OmosError], int] = {
     UnauthorizedError: 401,
     NotFoundError: 404,
@@ -44,6 +48,7 @@ _HTTP_CODES = {
 class Problem(BaseModel):
     code: str = Field(description="Stable, for programs.")
     message: str = Field(description="The cause and the remedy, in English.")
+    gone: bool = Field(False, description="With 401: the token is void for good; forget it.")
     notice: str | None = Field(None, description="With 429 and 503: for the newcomer to read.")
     emergency_numbers: tuple[EmergencyNumber, ...] = Field((), description="With 429 and 5xx.")
 
@@ -58,9 +63,15 @@ def remember_asker(request: Request, language: str | None, rules: RegionRules) -
 
 
 def problem_response(
-    request: Request, status: int, code: str, message: str, headers: dict[str, str] | None = None
+    request: Request,
+    status: int,
+    code: str,
+    message: str,
+    headers: dict[str, str] | None = None,
+    *,
+    gone: bool = False,
 ) -> JSONResponse:
-    problem = Problem(code=code, message=message)
+    problem = Problem(code=code, message=message, gone=gone)
     if status == 429 or status >= 500:
         language, rules = getattr(request.state, "asker", (None, RegionRules()))
         language = language or _browser_language(request)
@@ -86,7 +97,9 @@ async def _fault(request: Request, error: OmosError) -> JSONResponse:
         headers["Retry-After"] = str(_RETRY_AFTER_SECONDS)
     elif status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    return problem_response(request, status, error.code, str(error), headers)
+    return problem_response(
+        request, status, error.code, str(error), headers, gone=isinstance(error, TokenGoneError)
+    )
 
 
 async def _invalid_request(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -22,6 +22,8 @@ _HEADERS = {
     ),
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
+    # Tells our pages a reply of ours from that of a Wi-Fi's sign-in page or a proxy.
+    "OMoS-Reply": "1",
     "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
     # With "no-referrer", browsers would also hide the origin of our own forms from us.
     "Referrer-Policy": "same-origin",

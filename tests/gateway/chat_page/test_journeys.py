@@ -56,6 +56,7 @@ def test_a_question_is_acknowledged_and_then_answered_with_its_source(visitor, s
 
 
 def test_the_way_to_a_person_and_back_by_keyboard_alone(open_page, product):
+    add_account(product.backend.database)
     page = open_page(locale="en-GB")
     set_region(product.backend.database, opening_hours=OFFICE_HOURS)
     page.goto(product.url)
@@ -205,3 +206,10 @@ def test_arabic_in_the_dark_is_accessible_and_fits_a_phone(visit):
         page.locator(f"[data-open={sheet}]").click()
         assert_accessible(page)
         page.keyboard.press("Escape")
+
+
+def test_no_person_is_promised_while_the_region_has_no_counselor(visitor):
+    visitor.button("Talk to a person").click()
+
+    expect(visitor.page.locator("#waiting")).to_contain_text("no counselor is available")
+    expect(visitor.page.locator("body")).not_to_contain_text("A person will", use_inner_text=True)

@@ -45,6 +45,65 @@ def test_a_message_whose_acknowledgement_was_lost_is_stored_once(visitor):
     assert questions(visitor) == [GREETING]
 
 
+def test_a_first_message_that_two_tabs_send_starts_one_conversation(visitor):
+    context = visitor.page.context
+    other = context.new_page()
+    other.goto(visitor.page.url)
+    context.set_offline(True)
+    visitor.write(GREETING)
+    expect(other.locator(".newcomer")).to_contain_text(GREETING)
+    # Both have asked before either has its answer.
+    held = {}
+
+    def answer_together(route):
+        held[route.request.frame.page] = route
+        if len(held) == 2:
+            for each in held.values():
+                each.continue_()
+
+    context.route("**/conversations", answer_together)
+    context.set_offline(False)
+
+    for page in (visitor.page, other):
+        expect(page.locator("#thread article.bot")).to_have_count(1)
+    assert questions(visitor) == [GREETING]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"status": 401, "content_type": "text/html", "body": "Sign in to the Wi-Fi"},
+        {"status": 401, "json": {"code": "unauthorized"}},
+        {"status": 200, "json": {}},
+    ],
+)
+def test_only_omos_itself_can_make_the_page_forget_a_chat_or_a_message(visitor, reply):
+    page = visitor.page
+    visitor.ask(GREETING)
+    page.route("**/api/**", lambda route: route.fulfill(**reply))
+
+    visitor.write(ANSWERED)
+    expect(page.locator("#trouble")).to_contain_text("No connection")
+    page.unroute("**/api/**")
+    page.reload()
+
+    expect(visitor.bot_messages).to_have_count(2)
+    assert questions(visitor) == [GREETING, ANSWERED]
+
+
+def test_a_proxy_that_drops_the_token_does_not_cost_the_chat(visitor):
+    page = visitor.page
+    visitor.ask(GREETING)
+    page.route("**/api/**", lambda route: route.continue_(headers={"accept": "*/*"}))
+
+    page.reload()
+    expect(page.locator("#trouble")).to_be_visible()
+    page.unroute("**/api/**")
+    page.reload()
+
+    expect(visitor.own_messages).to_contain_text(GREETING)
+
+
 def test_replies_arrive_by_polling_where_the_stream_is_blocked(visitor):
     visitor.page.route("**/conversation/events", lambda route: route.abort())
     visitor.ask(UNANSWERED)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible
 from tests.support.chat import Newcomer
-from tests.support.stages import ANSWER, ANSWERED, GREETING
+from tests.support.stages import ANSWER, ANSWERED, GREETING, OTHER_REGION
 
 # The browser is handed this page by the test, so nothing has to listen there.
 WEATHER = "http://127.0.0.1/weather"
@@ -109,3 +109,67 @@ def test_the_quick_exit_leaves_no_way_back_and_tells_the_other_page_nothing(visi
     expect(page.get_by_role("heading", name="Welcome")).to_be_visible()
     expect(visitor.field).to_have_value("")
     expect(page.locator("article")).to_have_count(0)
+
+
+def test_no_earlier_visit_and_no_other_tab_shows_the_chat_after_the_quick_exit(visitor):
+    page = visitor.page
+    page.context.route(WEATHER, lambda route: route.fulfill(body="Sunny", content_type="text/html"))
+    expect(page.locator("#welcome").get_by_text("this chat stays on this device")).to_be_visible()
+    visitor.ask(GREETING)
+    visitor.open("de")
+    visitor.open("en")
+    other = page.context.new_page()
+    other.goto(page.url)
+
+    page.get_by_role("link", name="Quick exit").click()
+
+    expect(other).to_have_url(WEATHER)
+    for _ in range(2):
+        page.wait_for_url(WEATHER)
+        with page.expect_request(lambda request: "region=" in request.url):
+            page.evaluate("window.wasHere = true; history.back()")
+        page.wait_for_function("document.body?.textContent === 'Sunny' && !window.wasHere")
+    visitor.open("en")
+    expect(visitor.own_messages).to_contain_text(GREETING)
+
+
+def test_the_quick_exit_needs_none_of_the_other_scripts(visitor):
+    page = visitor.page
+    page.route(WEATHER, lambda route: route.fulfill(body="Sunny", content_type="text/html"))
+    page.route("**/main.js", lambda route: route.abort())
+    page.reload()
+
+    page.get_by_role("link", name="Quick exit").click()
+
+    expect(page).to_have_url(WEATHER)
+    page.go_back()
+    expect(page).to_have_url("about:blank")
+
+
+def test_not_remembering_one_chat_leaves_that_of_another_region(visitor):
+    page = visitor.page
+    visitor.ask(GREETING)
+    page.goto(f"{visitor.product.url}/?region={OTHER_REGION}&language=en")
+
+    page.get_by_role("checkbox", name=DO_NOT_REMEMBER).check()
+    visitor.ask(ANSWERED)
+
+    assert page.evaluate("Object.keys(localStorage)") == ["omos.chat.musterstadt"]
+    visitor.open("en")
+    expect(visitor.own_messages).to_contain_text(GREETING)
+
+
+def test_a_guests_chat_that_is_not_remembered_leaves_the_devices_own(visit):
+    guest, host = visit(), visit()
+    guest.ask(ANSWERED)
+    host.ask(GREETING)
+    own_token = token_of(host.page)
+
+    host.page.goto(transfer_link(guest))
+    host.page.get_by_role("dialog").get_by_role("checkbox", name=DO_NOT_REMEMBER).check()
+    host.button("Open chat").click()
+
+    expect(host.own_messages).to_contain_text(ANSWERED)
+    host.button("Menu").click()
+    expect(host.page.get_by_role("checkbox", name=DO_NOT_REMEMBER)).to_be_disabled()
+    assert token_of(host.page) == own_token

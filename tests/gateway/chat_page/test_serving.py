@@ -124,7 +124,7 @@ def test_the_regions_numbers_give_way_to_the_national_ones_without_a_database(
 
 
 def test_static_files_are_kept_only_under_their_present_address(client):
-    (address,) = document(client).xpath("//script/@src")
+    (address,) = document(client).xpath("//script[@type='module']/@src")
     outdated = re.sub(r"/\w+/main.js", "/0/main.js", address)
 
     assert "immutable" in client.get(address).headers["Cache-Control"]

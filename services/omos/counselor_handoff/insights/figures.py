@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from math import ceil
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, Connection, Date, and_, func, select
+from sqlalchemy import ColumnElement, Connection, Date, and_, case, extract, func, select
 
 from omos.counselor_handoff.cases import CaseState
+from omos.counselor_handoff.regions import TIME_ZONE, local_day
 from omos.domain import Outcome, Reason
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import messages, outcomes
@@ -21,7 +23,7 @@ WAIT_LIMITS = (timedelta(minutes=15), timedelta(hours=1), timedelta(hours=4), ti
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scope:
     regions: tuple[str, ...]
-    # Days are those of UTC, which both databases can group by.
+    # In German time.
     first_day: date
     last_day: date
 
@@ -33,8 +35,8 @@ class Scope:
     def holds(
         self, region: ColumnElement[str], moment: ColumnElement[datetime]
     ) -> ColumnElement[bool]:
-        start = datetime.combine(self.first_day, time(), UTC)
-        end = datetime.combine(self.last_day + timedelta(days=1), time(), UTC)
+        start = datetime.combine(self.first_day, time(), ZoneInfo(TIME_ZONE))
+        end = datetime.combine(self.last_day + timedelta(days=1), time(), ZoneInfo(TIME_ZONE))
         return and_(region.in_(self.regions), moment >= start, moment < end)
 
 
@@ -100,17 +102,24 @@ def figures_of(db: Connection, scope: Scope) -> Figures:
 
 def _tallies(db: Connection, scope: Scope) -> list[tuple[date, str, Tally]]:
     day = func.date(outcomes.c.created_at, type_=Date)
+    # SQLite knows no time zones. Only the last two hours of a UTC day can be the next German one.
+    utc_hour = extract("hour", outcomes.c.created_at)
+    hour = case((utc_hour >= 22, utc_hour), else_=0).label("late_hour")
     kinds = (
         outcomes.c.outcome == Outcome.ANSWER,
         outcomes.c.reason == Reason.NOT_FOUND,
         outcomes.c.reason == Reason.STAGE_FAILED,
     )
     rows = db.execute(
-        select(day, outcomes.c.language, *(func.count().filter(kind) for kind in kinds))
+        select(day, hour, outcomes.c.language, *(func.count().filter(kind) for kind in kinds))
         .where(scope.holds(outcomes.c.region, outcomes.c.created_at))
-        .group_by(day, outcomes.c.language)
+        .group_by(day, hour, outcomes.c.language)
     )
-    return [(when, language, Tally(*counts)) for when, language, *counts in rows if any(counts)]
+    return [
+        (local_day(datetime.combine(when, time(int(late)), UTC)), language, Tally(*counts))
+        for when, late, language, *counts in rows
+        if any(counts)
+    ]
 
 
 def _ratings(db: Connection, scope: Scope) -> Counter[bool]:

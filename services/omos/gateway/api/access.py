@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from omos.chat.devices import conversation_for
 from omos.counselor_handoff.regions import get_region_settings
 from omos.gateway.backend import TheBackend
-from omos.gateway.errors import Problem, UnauthorizedError, remember_asker
+from omos.gateway.errors import Problem, TokenGoneError, UnauthorizedError, remember_asker
 from omos.store.conversations import Conversation
 
 _PROBLEMS = {
@@ -48,7 +48,7 @@ def _device(
     with backend.database.reading() as db:
         conversation = conversation_for(db, bearer.credentials)
         if conversation is None:
-            raise UnauthorizedError("This token opens no conversation any more; start a new one.")
+            raise TokenGoneError("This token opens no conversation any more; start a new one.")
         rules = get_region_settings(db, conversation.region).rules
     remember_asker(request, conversation.language, rules)
     return Device(bearer.credentials, conversation)

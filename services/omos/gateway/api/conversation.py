@@ -27,7 +27,7 @@ from omos.gateway.errors import remember_asker
 from omos.gateway.live import EventStream, wake_ups
 from omos.store.conversations import create_conversation, read_messages
 from omos.store.signals import conversation_topic
-from omos.store.tokens import new_token
+from omos.store.tokens import new_token, token_hash
 
 _EVENT_SCHEMA = {"type": "object", "properties": {"event": {"const": "changed"}}}
 
@@ -37,6 +37,11 @@ router = api_router("conversation")
 class NewConversation(BaseModel):
     region: str
     language: LanguageCode | None = Field(None, description="The interface language.")
+    start_key: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z0-9_-]{32,128}$",
+        description="Random, and as secret as the token. Sent again, it gives the same token.",
+    )
 
 
 class NewMessage(BaseModel):
@@ -55,12 +60,13 @@ def start_conversation(
     new: NewConversation, request: Request, backend: TheBackend, address: ClientAddress
 ) -> Admission:
     served_guide(backend, new.region)
-    token = new_token()
+    token = token_hash(f"start:{new.region}:{new.start_key}") if new.start_key else new_token()
     with backend.database.writing() as db:
         remember_asker(request, new.language, get_region_settings(db, new.region).rules)
         backend.limits.per_address.spend(db, address)
-        conversation = create_conversation(db, new.region, new.language)
-        add_device(db, conversation.id, token)
+        if (conversation := conversation_for(db, token)) is None:
+            conversation = create_conversation(db, new.region, new.language)
+            add_device(db, conversation.id, token)
         return Admission(token=token, conversation=conversation_view(db, conversation.id))
 
 

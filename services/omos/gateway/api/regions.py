@@ -4,7 +4,7 @@ from pydantic import BaseModel, Field, HttpUrl
 from sqlalchemy import Connection
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.counselor_handoff.regions import OpeningHours, get_region_settings
+from omos.counselor_handoff.regions import OpeningHours, get_region_settings, is_staffed
 from omos.domain import EmergencyNumber, Guide, HandoffPolicy
 from omos.gateway.api.access import api_router
 from omos.gateway.api.shapes import LanguageCode
@@ -20,6 +20,7 @@ class RegionView(BaseModel):
     name: str
     languages: list[str] = Field(description="Those in which the guide has pages.")
     handoff: HandoffPolicy
+    staffed: bool = Field(description="Whether the region has a counselor who can sign in.")
     privacy_url: HttpUrl | None
     opening_hours: tuple[OpeningHours, ...]
     open_now: bool | None
@@ -54,6 +55,7 @@ def region_view(db: Connection, backend: Backend, region: str, language: str) ->
         name=settings.display_name(region),
         languages=sorted({page.language for page in guide.pages.values()}),
         handoff=settings.handoff,
+        staffed=is_staffed(db, region),
         privacy_url=settings.privacy_url,
         opening_hours=settings.opening_hours,
         open_now=settings.is_open(now(db)),

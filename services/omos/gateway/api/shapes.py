@@ -11,7 +11,7 @@ from omos.chat.devices import count_devices
 from omos.counselor_handoff.accounts import get_account
 from omos.counselor_handoff.appointments import Appointment, AppointmentState, appointments_of
 from omos.counselor_handoff.cases import open_case_of
-from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings
+from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
 from omos.domain import EmergencyNumber, HandoffPolicy, LineKind, Outcome, PageLink, Passage, Reason
 from omos.store import jobs
 from omos.store.conversations import Author, Event, Message, get_conversation, read_messages
@@ -92,10 +92,13 @@ class MessageView(_Shape):
 class HandoffView(_Shape):
     state: Literal["none", "waiting", "claimed"]
     policy: HandoffPolicy
+    staffed: bool = Field(description="While false, promise no person; a case still opens.")
     waiting_since: datetime | None
     counselor_name: str | None
     opening_hours: tuple[OpeningHours, ...]
-    open_now: bool | None = Field(description="Null where the region states no hours.")
+    open_now: bool | None = Field(
+        description="Null where the region states no hours, or it may be a holiday."
+    )
 
 
 class ConversationView(_Shape):
@@ -120,6 +123,7 @@ def handoff_view(db: Connection, conversation_id: int, region: str) -> HandoffVi
         {
             "state": case.state.value if case else "none",
             "policy": settings.handoff,
+            "staffed": is_staffed(db, region),
             "waiting_since": case and case.waiting_since,
             "counselor_name": case and case.claimed_by and get_account(db, case.claimed_by).name,
             "opening_hours": settings.opening_hours,

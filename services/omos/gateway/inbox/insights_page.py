@@ -12,6 +12,7 @@ from fastapi import APIRouter, Depends, Query, Response
 
 from omos.counselor_handoff.insights import topics
 from omos.counselor_handoff.insights.figures import Figures, Scope, figures_of
+from omos.counselor_handoff.regions import local_day
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox import charts
 from omos.gateway.inbox.access import Editor, regions_of
@@ -33,7 +34,7 @@ def _scope(
 ) -> Scope:
     if region:
         check_region(editor, backend, region)
-    today = backend.database.clock().date()
+    today = local_day(backend.database.clock())
     return Scope(
         regions=(region,) if region else tuple(regions_of(editor, backend)),
         first_day=today - timedelta(days=min(days, backend.settings.retention_days) - 1),

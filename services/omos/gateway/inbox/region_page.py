@@ -11,6 +11,7 @@ from omos.answering.emergency_numbers import SERVICES, emergency_numbers
 from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.administration import change_region
 from omos.counselor_handoff.opening_hours import WEEKDAYS, read_day, write_day
+from omos.counselor_handoff.public_holidays import STATES
 from omos.counselor_handoff.regions import RegionSettings, get_region_settings, lock_region_settings
 from omos.domain import InputError, RegionRules
 from omos.gateway.backend import Backend, TheBackend
@@ -76,6 +77,7 @@ def _as_fields(settings: RegionSettings) -> dict[str, str]:
     return {
         "name": settings.name or "",
         "privacy_url": str(settings.privacy_url or ""),
+        "state": settings.state or "",
         "handoff": settings.handoff,
         "notify_about": settings.notify_about,
         "notify_emails": "\n".join(settings.notify_emails),
@@ -90,6 +92,7 @@ def _from_fields(fields: Mapping[str, str]) -> RegionSettings:
     return RegionSettings().changed(
         name=fields["name"] or None,
         privacy_url=fields["privacy_url"] or None,
+        state=fields["state"] or None,
         handoff=fields["handoff"],
         notify_about=fields["notify_about"],
         notify_emails=re.findall(r"[^\s,;]+", fields["notify_emails"]),
@@ -105,6 +108,7 @@ def _surroundings(backend: Backend, pages: Pages, admin: Account, region: str) -
     return {
         "region_name": region_names(backend, [region])[region],
         "has_others": len(regions_of(admin, backend)) > 1,
+        "states": STATES,
         "weekdays": {day: day_names[number] for number, day in enumerate(WEEKDAYS)},
         "national_numbers": numbers,
         "services": {each.service: each.label for each in numbers},

@@ -2,12 +2,11 @@
 
 const TIMEOUT_MS = 20_000;
 
-/** A refused request, or with status 0 one that got no answer. */
+/** A request that OMoS refused, or with status 0 one that did not reach it. */
 export class ApiError extends Error {
-  constructor(status, retryAfterSeconds = 0) {
+  constructor(status, retryAfterSeconds = 0, isGone = false) {
     super(`The API answered with status ${status}.`);
-    this.status = status;
-    this.retryAfterSeconds = retryAfterSeconds;
+    Object.assign(this, { status, retryAfterSeconds, isGone });
   }
 
   get isBusy() {
@@ -20,8 +19,11 @@ export async function open(method, path, { token, body, signal }) {
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
   const response = await fetch(`/api/v1${path}`, { method, headers, signal, body: JSON.stringify(body) });
-  if (!response.ok) throw new ApiError(response.status, Number(response.headers.get("Retry-After")) || 0);
-  return response;
+  // A Wi-Fi's sign-in page or a proxy may answer with any status, success included.
+  if (!response.headers.has("OMoS-Reply")) throw new ApiError(0);
+  if (response.ok) return response;
+  const { gone } = await response.json();
+  throw new ApiError(response.status, Number(response.headers.get("Retry-After")) || 0, gone);
 }
 
 /** Resolves to the parsed JSON, or to any other body as a file. Rejects only with ApiError. */
@@ -31,8 +33,6 @@ export async function request(method, path, options) {
   try {
     const response = await open(method, path, { ...options, signal: patience.signal });
     const type = response.headers.get("Content-Type") ?? "";
-    // The API sends no HTML, but a Wi-Fi's sign-in page does, and calls it a success.
-    if (type.includes("html")) throw new ApiError(0);
     if (response.status === 204) return null;
     return await (type.includes("json") ? response.json() : response.blob());
   } catch (error) {

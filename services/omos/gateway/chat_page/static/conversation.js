@@ -8,7 +8,6 @@ import { page } from "./page.js";
 export const chat = { token: null, state: null, messages: new Map(), readError: null };
 
 const events = new EventTarget();
-let starting = null;
 let reading = Promise.resolve();
 
 /** "change": anything is new. "switch": the token is another. "gone": the server revoked it. */
@@ -31,7 +30,7 @@ export function resume() {
 }
 
 export function adopt({ token, conversation }) {
-  keep({ token, seen: conversation.last_sequence });
+  keep({ token, startKey: undefined, seen: conversation.last_sequence });
   resume();
   take(conversation);
 }
@@ -41,13 +40,21 @@ export function forget() {
   resume();
 }
 
+// crypto.randomUUID is missing on pages that are served without TLS.
+export function randomId() {
+  return [...crypto.getRandomValues(new Uint32Array(6))].map((part) => part.toString(36).padStart(7, "0")).join("");
+}
+
+/** All tabs and all attempts start with one key, and so get one conversation. */
 export async function ensureStarted() {
+  resume();
   if (chat.token) return;
-  const body = { region: page.region, language: page.language };
-  starting ??= request("POST", "/conversations", { body })
-    .then(adopt)
-    .finally(() => (starting = null));
-  await starting;
+  const { startKey = randomId() } = recall();
+  keep({ startKey });
+  const body = { region: page.region, language: page.language, start_key: startKey };
+  const admission = await request("POST", "/conversations", { body });
+  if (recall().startKey === startKey) adopt(admission);
+  else resume();
 }
 
 /** A request on this conversation. */
@@ -56,7 +63,7 @@ export async function call(method, path, body) {
   try {
     return await request(method, `/conversation${path}`, { token, body });
   } catch (error) {
-    if (error.status === 401 && token === chat.token) {
+    if (error.isGone && token === recall().token) {
       const { unsent } = recall();
       forget();
       announce("gone", unsent);

@@ -1,29 +1,27 @@
-// For someone whose phone is watched.
+// For someone whose phone is watched. The quick exit is in exit.js.
 
+import { on } from "./conversation.js";
 import { all } from "./dom.js";
-import { forgetThisTab, isRemembered, setRemembered } from "./memory.js";
+import { hidesAnother, isRemembered, setRemembered } from "./memory.js";
 
 export function setUpDiscretion() {
-  for (const link of all(".quick-exit")) link.addEventListener("click", leave);
   // The page keeps to one entry in the tab's history, which the quick exit then replaces.
   for (const link of all("[data-in-place]")) link.addEventListener("click", goInPlace);
-  const boxes = all("[data-do-not-remember]");
-  const show = () => boxes.forEach((box) => (box.checked = !isRemembered()));
-  for (const box of boxes) {
+  for (const box of all(".privacy [data-do-not-remember]")) {
     box.addEventListener("change", () => {
       setRemembered(!box.checked);
       show();
     });
   }
-  show();
+  on("change", show);
 }
 
-function leave(event) {
-  // At once, because the other page may take seconds to arrive.
-  document.body.hidden = true;
-  forgetThisTab();
-  addEventListener("pagehide", forgetThisTab);
-  goInPlace(event);
+function show() {
+  for (const box of all(".privacy [data-do-not-remember]")) {
+    Object.assign(box, { checked: !isRemembered(), disabled: hidesAnother() });
+  }
+  for (const note of all("[data-hides-another]")) note.hidden = !hidesAnother();
+  for (const note of all("[data-if-remembered]")) note.hidden = note.dataset.ifRemembered !== String(isRemembered());
 }
 
 function goInPlace(event) {

@@ -39,7 +39,8 @@ function render() {
   byId("speaker-avatar").classList.toggle("counselor", isClaimed);
   byId("person").hidden = isClaimed || handoff.policy === "off";
   byId("waiting").hidden = !isWaiting;
-  if (isWaiting) byId("hours").replaceChildren(...openingHours(handoff));
+  byId("waiting-title").lastChild.textContent = handoff.staffed ? texts.personComes : texts.nobodyThere;
+  byId("hours").replaceChildren(...(isWaiting && handoff.staffed ? openingHours(handoff) : []));
 }
 
 function openingHours({ opening_hours: spans, open_now: isOpen }) {
@@ -52,7 +53,7 @@ function openingHours({ opening_hours: spans, open_now: isOpen }) {
       element("dd", {}, alike[0].times.map((time) => element("bdi", { dir: "ltr" }, time))),
     ]);
   const now = element("p", { class: isOpen ? "open" : "closed" }, isOpen ? texts.openNow : texts.closedNow);
-  return [now, element("dl", {}, rows)];
+  return [...(isOpen === null ? [] : [now]), element("dl", {}, rows)];
 }
 
 function timesOn(weekday, spans) {

@@ -40,5 +40,8 @@ function startChat() {
 setUpDialogs();
 setUpDiscretion();
 const address = rememberedAddress();
-if (address) location.replace(address);
-else if (page.region) startChat();
+// The quick exit hides a page that it is leaving.
+if (!document.documentElement.hidden) {
+  if (address) location.replace(address);
+  else if (page.region) startChat();
+}

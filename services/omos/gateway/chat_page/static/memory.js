@@ -20,26 +20,40 @@ function storage(name) {
   }
 }
 
-const chatKeys = (place) => Object.keys(place).filter((key) => key.startsWith(CHAT));
-const place = () => (isRemembered() ? lasting : thisTab);
-
-export function isRemembered() {
-  return !thisTab[DO_NOT_REMEMBER];
+/** A chat stays where it is. The tab's last choice decides only for a new one. */
+function place(region = page.region) {
+  const holder = [thisTab, lasting].find((each) => each[CHAT + region]);
+  return holder ?? (thisTab[DO_NOT_REMEMBER] ? thisTab : lasting);
 }
 
+export function isRemembered() {
+  return place() === lasting;
+}
+
+/** Whether the device remembers a chat of this region beside the one in this tab. */
+export function hidesAnother() {
+  const { token, unsent } = JSON.parse(lasting[CHAT + page.region] ?? "{}");
+  return !isRemembered() && Boolean(token || unsent?.length);
+}
+
+/** Moves this chat, and no other. */
 export function setRemembered(remembered) {
-  const from = place();
+  if (hidesAnother()) return;
+  const kept = recall();
+  forgetChat();
   if (remembered) delete thisTab[DO_NOT_REMEMBER];
-  else thisTab[DO_NOT_REMEMBER] = "yes";
-  if (from === place()) return;
-  for (const key of chatKeys(from)) {
-    place()[key] = from[key];
-    delete from[key];
-  }
+  else keepInThisTab();
+  keep(kept);
+}
+
+/** What is kept from now on leaves a remembered chat as it is. */
+export function keepInThisTab() {
+  thisTab[DO_NOT_REMEMBER] = "yes";
+  thisTab[CHAT + page.region] = "{}";
 }
 
 export function recall(region = page.region) {
-  return { token: null, seen: 0, unsent: [], ...JSON.parse(place()[CHAT + region] ?? "{}") };
+  return { token: null, seen: 0, unsent: [], ...JSON.parse(place(region)[CHAT + region] ?? "{}") };
 }
 
 export function keep(changes) {
@@ -57,8 +71,4 @@ export function recallDraft() {
 export function keepDraft(text) {
   if (text) thisTab[DRAFT] = text;
   else delete thisTab[DRAFT];
-}
-
-export function forgetThisTab() {
-  for (const key of [DRAFT, ...chatKeys(thisTab)]) delete thisTab[key];
 }

@@ -21,7 +21,7 @@ export function action(run) {
       await run();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (error.status !== 401) complain(texts.failed);
+      if (!error.isGone) complain(texts.failed);
     } finally {
       isRunning = false;
     }

@@ -1,6 +1,6 @@
 // Keeps each message on the device until the server has it. Its id makes sending again harmless.
 
-import { announce, call, chat, ensureStarted, refresh, store } from "./conversation.js";
+import { announce, call, chat, ensureStarted, randomId, refresh, store } from "./conversation.js";
 import { keep, recall } from "./memory.js";
 import { page } from "./page.js";
 
@@ -19,9 +19,8 @@ export function unsentMessages() {
 }
 
 export function send(text) {
-  // crypto.randomUUID is missing on pages that are served without TLS.
-  const id = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("-");
-  keep({ unsent: [...recall().unsent, { text, client_id: id }] });
+  const { token, unsent, startKey = token ? undefined : randomId() } = recall();
+  keep({ startKey, unsent: [...unsent, { text, client_id: randomId() }] });
   announce();
   announce("sent");
   flush();
@@ -50,6 +49,7 @@ async function sendOne(message) {
   if (!isKept(message)) return null;
   try {
     await ensureStarted();
+    if (!isKept(message)) return null;
     const stored = await call("POST", "/messages", { ...message, language: page.language });
     if (isKept(message)) store(stored);
     refresh();

@@ -4,6 +4,7 @@ import { request } from "./api.js";
 import { adopt, call, chat, forget, on } from "./conversation.js";
 import { closeDialog, openDialog } from "./dialogs.js";
 import { byId } from "./dom.js";
+import { hidesAnother, isRemembered, keepInThisTab, setRemembered } from "./memory.js";
 import { action, notify } from "./notices.js";
 import { texts } from "./page.js";
 
@@ -18,6 +19,7 @@ export function setUpTransfer() {
   byId("offer-transfer").addEventListener("click", action(offer));
   byId("copy-link").addEventListener("click", copyLink);
   byId("accept-transfer").addEventListener("click", action(redeem));
+  tabOnly().addEventListener("change", warnOfReplacing);
   on("change", () => chat.state?.devices > devicesAtOffer && endOffer(texts.transferred));
   on("gone", () => byId("arrival").open || closeDialog());
   addEventListener("hashchange", receive);
@@ -61,14 +63,28 @@ function receive() {
   if (!code) return;
   receivedCode = code;
   history.replaceState(null, "", location.pathname + location.search);
-  byId("arrival-replaces").hidden = !chat.token;
+  tabOnly().checked = !isRemembered();
+  tabOnly().disabled = hidesAnother();
+  warnOfReplacing();
   openDialog("arrival");
+}
+
+// The choice is about the chat that arrives, and leaves the device's own alone.
+const tabOnly = () => byId("arrival").querySelector("[data-do-not-remember]");
+
+function warnOfReplacing() {
+  byId("arrival-replaces").hidden = !chat.token || (tabOnly().checked && isRemembered());
 }
 
 async function redeem() {
   try {
     const admission = await request("POST", "/devices", { body: { code: receivedCode } });
-    forget();
+    if (tabOnly().checked || hidesAnother()) {
+      keepInThisTab();
+    } else {
+      forget();
+      setRemembered(true);
+    }
     adopt(admission);
     notify("");
   } catch (error) {

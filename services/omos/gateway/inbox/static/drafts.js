@@ -40,11 +40,9 @@ async function save(composer, form, discard = "") {
   const body = new URLSearchParams([...new FormData(form), ["discard", discard]]);
   const options = { method: "POST", body, keepalive: true, headers: { "X-Refresh": "1" } };
   const { response, page } = await fetchPage(composer.dataset.drafts, options).catch(() => ({}));
-  // A Wi-Fi's sign-in page calls itself a success too.
-  const isSaved = response?.ok && page.querySelector("[name=version]");
   const state = form.querySelector(".draft-state");
-  state.textContent = isSaved ? state.dataset.saved : state.dataset.unsaved;
-  if (isSaved) return showOthers(form.querySelector(".other-drafts"), page.body);
+  state.textContent = response?.ok ? state.dataset.saved : state.dataset.unsaved;
+  if (response?.ok) return showOthers(form.querySelector(".other-drafts"), page.body);
   unsaved.add(form);
   clearTimeout(timer);
   timer = setTimeout(() => saveDrafts(composer), RETRY_MS);

@@ -18,6 +18,8 @@ export function inTurn(task) {
 
 export async function fetchPage(address, options) {
   const response = await fetch(address, { ...options, signal: AbortSignal.timeout(REQUEST_MS) });
+  // A Wi-Fi's sign-in page may answer with any status, and must not cost what was typed.
+  if (!response.headers.has("OMoS-Reply")) throw new Error("The answer is not from OMoS.");
   return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
 }
 

@@ -1,0 +1,66 @@
+"""What a newcomer is told about a person, and about when they answer."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from omos.counselor_handoff import administration
+from omos.counselor_handoff.accounts import Profile, Role, update_account
+from omos.counselor_handoff.opening_hours import read_days
+from omos.counselor_handoff.regions import RegionSettings
+from omos.domain import InputError
+from tests.support.chat import Newcomer, add_account
+from tests.support.stages import OTHER_REGION, PLAIN_EMERGENCY, REGION, UNANSWERED
+
+PROMISE = "passed your message"
+
+
+@pytest.mark.parametrize("text", [UNANSWERED, PLAIN_EMERGENCY, None])
+def test_a_case_always_opens_but_a_person_is_promised_only_where_one_can_answer(
+    client, database, work, text
+):
+    def ask():
+        newcomer = Newcomer.start(client, language="en")
+        newcomer.send(text) if text else newcomer.request("POST", "/handoff")
+        work()
+        view = newcomer.read()
+        assert view["handoff"]["state"] == "waiting"
+        said = view["messages"][-1]["text"]
+        return view["handoff"]["staffed"], PROMISE in said or "weitergegeben" in said
+
+    add_account(database, "Editor", "editor")
+    add_account(database, "Elsewhere", regions=(OTHER_REGION,))
+    gone = add_account(database, "Gone")
+    invited = Profile(email="new@example.org", name="New", role=Role.COUNSELOR, regions=(REGION,))
+    with database.writing() as db:
+        update_account(db, gone.id, replace(gone, active=False))
+        administration.invite(db, None, invited, "no password", "token")
+    assert ask() == (False, False)
+
+    add_account(database)
+    assert ask() == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("day", "state", "is_open"),
+    [
+        ("2026-04-02", None, True),
+        ("2026-04-03", None, False),  # Good Friday, everywhere.
+        ("2026-01-06", "BY", False),  # Epiphany, in three states.
+        ("2026-01-06", "nw", True),
+        ("2026-01-06", None, None),
+        ("2025-08-08", "Augsburg", False),
+        ("2025-08-08", "Bayern", True),
+        ("2025-08-15", "BY", None),  # Only in its Catholic towns.
+    ],
+)
+def test_the_desk_is_closed_on_the_public_holidays_of_its_state(day, state, is_open):
+    settings = RegionSettings().changed(opening_hours=read_days("mon-fri 9-17"), state=state)
+
+    assert settings.is_open(datetime.fromisoformat(f"{day}T10:00").replace(tzinfo=UTC)) is is_open
+
+
+def test_an_unknown_state_is_refused():
+    with pytest.raises(InputError, match="such as BY"):
+        RegionSettings().changed(state="Tirol")
