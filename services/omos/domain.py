@@ -48,6 +48,10 @@ class Line:
     level: int = 0
     # Positions among the page's lines of the footnotes that this line's marks point to.
     footnotes: tuple[int, ...] = ()
+    # In a nested list, the positions of the lines of the items that this one stands under.
+    parents: tuple[int, ...] = ()
+    # Headings of this rank and deeper end before this line, as after a folded box; 0 for none.
+    closes: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from omos.domain import InputError
 from omos.guide.content import read_content
-from omos.guide.markup import MAX_HTML_DEPTH, MAX_PAGE_CHARACTERS
+from omos.guide.parsing import MAX_HTML_DEPTH, MAX_PAGE_CHARACTERS
 
 BODY = "<p>Wir helfen gern.</p>"
 
@@ -75,10 +75,9 @@ def test_contact_cards_tables_and_details_become_readable_lines():
         (0, "heading", "Sozialamt"),
         (1, "contact", "Marktplatz 1"),
         (1, "contact", "amt@example.org"),
-        (2, "heading", "Kurs Preis"),
-        (3, "list_item", "A1 20 €"),
-        (4, "heading", "Wer zahlt?"),
-        (5, "sentence", "Das Amt zahlt."),
+        (2, "list_item", "Kurs: A1; Preis: 20 €"),
+        (3, "heading", "Wer zahlt?"),
+        (4, "sentence", "Das Amt zahlt."),
     ]
 
 
@@ -93,6 +92,7 @@ def test_contact_cards_tables_and_details_become_readable_lines():
         ("<style>p{}</style><!-- alt --><p>Preis: <del>5</del> 6 €</p>", ["Preis: 6 €"]),
         ("<div>Eins<p>Zwei</div></body></html>Drei", ["Eins", "Zwei", "Drei"]),
         ("<p>می\u200cتوانید</p>", ["می\u200cتوانید"]),
+        ("<p>\x1b[32m5 Euro\x1b[0m</p>", ["5 Euro"]),
         ("<!-- nothing -->", []),
     ],
 )  # fmt: skip

@@ -44,6 +44,27 @@ def test_each_card_of_a_bare_directory_is_a_section():
     ]
 
 
+def test_a_folded_box_heads_only_what_it_holds():
+    assert outline(
+        "<p><b>Kurse</b></p><details><summary>Für Kinder</summary><p>Frei.</p>"
+        "<h2>Im Sommer</h2><p>Im Park.</p></details>"
+        "<details><summary>Für Eltern</summary><p>Abends.</p></details><p>Alle sind willkommen.</p>"
+    ) == [
+        (("Kurse", "Für Kinder"), 0, 3),
+        (("Kurse", "Für Kinder", "Im Sommer"), 3, 5),
+        (("Kurse", "Für Eltern"), 5, 7),
+        (("Kurse",), 7, 8),
+    ]
+
+
+def test_footnotes_at_the_end_stand_under_no_heading():
+    assert outline("<h2>A</h2><p>5 €*</p><h2>B</h2><p>9 €</p><p>* Im Monat.</p>") == [
+        (("A",), 0, 2),
+        (("B",), 2, 4),
+        ((), 4, 5),
+    ]
+
+
 def test_ids_are_unique_and_survive_changes_to_other_sections():
     def ids(*parts):
         page = page_of("".join(parts))

@@ -9,9 +9,13 @@ from enum import Enum, auto
 # Ranks below h1 to h6.
 BOLD_LEVEL = 7
 INFERRED_LEVEL = 8
+# The title of a box, such as `details`, has this rank, and the ranks within it count on from there.
+BOX_LEVEL = 10
 
 # Soft hyphens, zero-width spaces, direction marks, controls. U+200C and U+200D are spelling.
+# A terminal's colour codes go whole, or their digits would stay.
 INVISIBLE = re.compile(
+    r"\x1b\[[\d;]{0,20}m|"
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ufeff\ud800-\udfff]"
 )
@@ -32,6 +36,13 @@ class Role(Enum):
     HEADING = auto()
     ITEM = auto()
     CONTACT = auto()
+    TABLE_ROW = auto()
+    NOTE = auto()
+
+
+class Script(Enum):
+    RAISED = auto()
+    LOWERED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +50,7 @@ class Run:
     text: str
     # The link's target as it is written in the page.
     href: str = ""
+    script: Script | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +62,8 @@ class Row:
     italic: bool = False
     # The file name of the picture in front of the text.
     icon: str = ""
+    # The ids by which links within the page can point here.
+    anchors: tuple[str, ...] = ()
     text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -67,6 +81,8 @@ class Row:
         """The rows for these stretches of the text, which ascend."""
         parts, index, offset = [], 0, 0
         for start, end in spans:
+            if (start, end) == (0, len(self.text)):
+                return [self]
             runs = []
             while index < len(self.runs) and offset < end:
                 run = self.runs[index]
@@ -92,7 +108,7 @@ def _tidied(runs: Iterable[Run]) -> tuple[Run, ...]:
         while groups and text and unicodedata.combining(text[0]):
             groups[-1][1].append(text[0])
             text = text[1:]
-        if groups and groups[-1][0].href == run.href:
+        if groups and (groups[-1][0].href, groups[-1][0].script) == (run.href, run.script):
             groups[-1][1].append(text)
         elif text:
             groups.append((run, [text]))
@@ -115,6 +131,12 @@ class Block:
     container: object = None
     # A heading's rank.
     level: int = BOLD_LEVEL
+    # See `Line.closes`.
+    closes: int = 0
+    # How many lists it stands in.
+    depth: int = 0
+    # A footnote's label.
+    label: str = ""
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -98,8 +99,9 @@ def _to_page(document: Document, region: str, named: str | None, names: Sequence
     heading = lines[0].text if lines and lines[0].kind is LineKind.HEADING else ""
     title = document.title or heading or _readable(names[-1])
     # The title is shown with every quote, so it is no line of its own.
+    repeats = len(list(takewhile(lambda line: line.text == title, lines))) * (heading == title)
     content = Content(
-        lines[1:] if heading == title else lines,
+        content.without_first(repeats).lines,
         ", ".join(filter(None, (document.keywords, content.keywords))),
     )
     parent_titles = tuple(map(_readable, names[:-1]))

@@ -28,6 +28,7 @@ _SENTENCE_WORD = re.compile(
 )
 _LAST_OF_ENUMERATION = re.compile(r"\b(?:und|oder|sowie|and|or)\b")
 _MAX_WORDS_PER_KEYWORD = 5
+_MIN_ROWS_OF_PAGE = 6
 
 
 def separate_keywords(blocks: Sequence[Block], language: str) -> tuple[list[Block], str]:
@@ -41,15 +42,25 @@ def separate_keywords(blocks: Sequence[Block], language: str) -> tuple[list[Bloc
             keywords.append(block.text)
             announced = False
             continue
-        rows, labelled = _cut_at_label(block.rows)
+        # A glossary's column can be called "Stichwort".
+        is_table = block.role is Role.TABLE_ROW
+        rows, labelled = (block.rows, None) if is_table else _cut_at_label(block.rows)
         announced = labelled == ""
         if labelled or (block.hidden and _SEPARATOR.search(block.text)):
             keywords.append(labelled or block.text)
         if rows and not block.hidden:
             kept.append(replace(block, rows=rows))
-    if not keywords and _ends_in_keywords(kept, language):
-        keywords.append(kept.pop().text)
+    if not keywords and _ends_in_keywords(parted := _with_last_row_apart(kept), language):
+        kept, keywords = parted[:-1], [parted[-1].text]
     return kept, ", ".join(keywords)
+
+
+def _with_last_row_apart(blocks: list[Block]) -> list[Block]:
+    """A whole page can be one paragraph, with a sentence a row."""
+    if not blocks or len(blocks[-1].rows) < _MIN_ROWS_OF_PAGE:
+        return blocks
+    *others, last = blocks
+    return [*others, replace(last, rows=last.rows[:-1]), replace(last, rows=last.rows[-1:])]
 
 
 def _is_fragment(text: str) -> bool:
@@ -95,13 +106,18 @@ def _is_topic_list(text: str, *, at_least: int) -> bool:
         and all(len(topic.split()) <= _MAX_WORDS_PER_KEYWORD for topic in topics)
         and not _SENTENCE_WORD.search(text)
         and not _LAST_OF_ENUMERATION.search(topics[-1])
-        and sum(topic.lower() in _languages_and_days() for topic in topics) * 2 < len(topics)
+        and not lists_languages_or_days(text)
     )
+
+
+def lists_languages_or_days(text: str) -> bool:
+    """Such a list says what an office speaks or when it opens."""
+    names = [name.strip().lower() for name in _SEPARATOR.split(text) if name.strip()]
+    return len(names) > 1 and sum(name in _languages_and_days() for name in names) * 2 >= len(names)
 
 
 @cache
 def _languages_and_days() -> frozenset[str]:
-    """A list of these says what an office speaks or when it opens."""
     return frozenset(
         name.lower()
         for locale in (Locale("de"), Locale("en"))

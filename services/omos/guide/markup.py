@@ -3,68 +3,41 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from lxml import etree
-
-from omos.domain import InputError
-from omos.guide.blocks import BOLD_LEVEL, INVISIBLE, Block, Role, Row, Run
+from omos.guide.blocks import BOLD_LEVEL, BOX_LEVEL, Block, Role, Row, Run, Script
+from omos.guide.bullets import drawn, has_padded_bullet, with_bullet
+from omos.guide.footnotes import with_footnotes
+from omos.guide.grid import grid_of
 from omos.guide.numbering import item_numbers
-
-MAX_PAGE_CHARACTERS = 2_000_000
-MAX_HTML_DEPTH = 200
-
-Element = etree._Element
+from omos.guide.styles import Element, is_hidden, is_struck_out, style_of
+from omos.guide.tables import may_hold_data, table_blocks
 
 
 def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_HEADINGS = _names("h1 h2 h3 h4 h5 h6 summary caption legend dt")
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = _HEADINGS | _names(
-    "address article aside blockquote body center dd details div dl fieldset figcaption figure "
-    "footer form header hr li main menu ol p pre section table tbody td tfoot th thead tr ul"
+# A box's title says nothing about what follows the box.
+_BOX_TITLES = {"details": "summary", "table": "caption", "fieldset": "legend", "dl": "dt"}
+_HEADINGS = frozenset({*_LEVELS, *_BOX_TITLES.values()})
+_LISTS = _names("ul ol menu")
+_BLOCKS = (_HEADINGS | _LISTS) | _names(
+    "address article aside blockquote body center dd details dialog div dl fieldset figcaption "
+    "figure footer form header hgroup hr li main p pre section table tbody td tfoot th thead tr"
 )
-# Struck-out text is on the page, but no longer true.
 _NEVER_READ = _names(
-    "audio button canvas del head iframe nav noscript object s script select strike style svg "
-    "template textarea title video"
+    "audio canvas datalist head iframe nav noscript object rp rt script select style svg "
+    "template textarea title video xml"
 )
-_HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])(?:font-size|opacity)\s*:\s*0(?![.\d])",
-    re.IGNORECASE,
-)
-_BOLD_STYLE = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-# The parser would drop whatever follows these, and its input is already decoded.
-_DOCUMENT_EDGES = re.compile(r"</(?:body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
-
-
-def check_size(text: str) -> None:
-    """Refuse an oversized page. Here and below, the caller puts the page's name in front."""
-    if len(text) > MAX_PAGE_CHARACTERS:
-        raise InputError(f"has more than {MAX_PAGE_CHARACTERS:,} characters; split it into pages")
-
-
-def parse_html(html: str) -> Element:
-    """The tree of a document or fragment, however sloppy."""
-    check_size(html)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    data = _DOCUMENT_EDGES.sub("", INVISIBLE.sub("", html)).encode()
-    root: Element | None = etree.fromstring(data, parser) if data.strip() else None
-    if root is None:
-        return etree.Element("html")
-    # libxml2 stops reading at a depth of 256 without raising, so our limit lies below that.
-    level = [root]
-    for _ in range(MAX_HTML_DEPTH):
-        level = [child for element in level for child in element]
-    if level:
-        raise InputError(f"is nested more than {MAX_HTML_DEPTH} levels deep; simplify its HTML")
-    return root
+_SCRIPTS = {"sup": Script.RAISED, "super": Script.RAISED, "sub": Script.LOWERED}
+_BOLD_WEIGHT = re.compile(r"bold|[6-9]00")
+_WORD_LIST_LEVEL = re.compile(r"\blevel(\d)")
+_COLUMN_GAP = re.compile(r"(?<=\d)(?:\t| {2})[ \t]*(?=\d)")
 
 
 def read_blocks(root: Element) -> list[Block]:
     """The blocks that hold text, in page order."""
-    return _blocks(root, _Style())
+    return with_footnotes(_blocks(root, _Style()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,25 +49,47 @@ class _Style:
     italic: bool = False
     hidden: bool = False
     preformatted: bool = False
-    in_table_row: bool = False
+    script: Script | None = None
+    font: str = ""
     link: str = ""
     container: Element | None = None
     level: int = BOLD_LEVEL
+    # The rank of the title of the box around it.
+    box_level: int = 0
+    depth: int = 0
 
     def inside(self, element: Element) -> "_Style":
-        tag, css = element.tag, element.get("style", "")
-        role = _role(element)
+        tag, css = element.tag, style_of(element)
+        if tag in {"span", "br", "img", "u"} and not css and "class" not in element.attrib:
+            return self
+        word_level = _WORD_LIST_LEVEL.search(css.get("mso-list", ""))
+        role = _role(element) or (Role.ITEM if word_level else None)
+        weight = css.get("font-weight", "bold" if tag in {"b", "strong"} else "")
+        script = _SCRIPTS.get(tag) or _SCRIPTS.get(css.get("vertical-align", ""))
+        box_level = self.box_level + BOX_LEVEL * _is_box(element)
         return replace(
             self,
             role=role or self.role,
             container=element if role else self.container,
-            level=_LEVELS.get(tag, self.level),
-            bold=self.bold or tag in {"b", "strong"} or bool(_BOLD_STYLE.search(css)),
+            level=self._level(element, box_level),
+            box_level=box_level,
+            depth=int(word_level[1])
+            if word_level and tag != "li"
+            else self.depth + (tag in _LISTS),
+            bold=bool(_BOLD_WEIGHT.match(weight)) if weight else self.bold,
             italic=self.italic or tag in {"i", "em"},
             preformatted=self.preformatted or tag == "pre",
-            in_table_row=self.in_table_row or _is_data_row(element),
+            script=None if tag in _BLOCKS else script or self.script,
+            font=css.get("font-family") or element.get("face", self.font).lower(),
             link=element.get("href", self.link),
         )
+
+    def _level(self, element: Element, box_level: int) -> int:
+        if self.role is Role.HEADING:
+            return self.level
+        if box_level and element.tag in _BOX_TITLES.values():
+            return box_level
+        return box_level + _LEVELS.get(element.tag, BOLD_LEVEL)
 
 
 def _role(element: Element) -> Role | None:
@@ -102,19 +97,24 @@ def _role(element: Element) -> Role | None:
         return Role.HEADING
     if element.tag == "address" or "contact-card" in element.get("class", "").split():
         return Role.CONTACT
-    if _is_data_row(element):
-        return Role.HEADING if element.find("td") is None else Role.ITEM
     return Role.ITEM if element.tag == "li" else None
 
 
-def _is_hidden(element: Element) -> bool:
-    return "hidden" in element.attrib or bool(_HIDING_STYLE.search(element.get("style", "")))
+def _is_box(element: Element) -> bool:
+    title = _BOX_TITLES.get(element.tag)
+    return title is not None and element.find(f".//{title}") is not None
 
 
-def _is_data_row(element: Element) -> bool:
-    """Whether this is a table row that reads as one line, unlike one that lays out a page."""
-    return element.tag == "tr" and all(
-        sum(inner.tag in _BLOCKS for inner in cell.iterdescendants()) <= 1 for cell in element
+def _is_block(element: Element) -> bool:
+    is_set_so = style_of(element).get("display") in {"block", "list-item", "flex", "grid"}
+    return element.tag in _BLOCKS or (is_set_so and element.tag != "img")
+
+
+def _is_control(element: Element) -> bool:
+    """A button, unless it is the title of an accordion's panel."""
+    return element.tag == "button" and not (
+        "aria-expanded" in element.attrib
+        or any(outer.tag in _HEADINGS for outer in element.iterancestors())
     )
 
 
@@ -125,89 +125,142 @@ class _Collector:
     blocks: list[Block] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     runs: list[tuple[str, _Style]] = field(default_factory=list)
+    has_text: bool = False
     icon: str = ""
+    anchors: list[str] = field(default_factory=list)
     numbers: dict[Element, str] = field(default_factory=dict)
-    # The number of a list item waits for its first text.
+    # The number of a list item waits for its first text, and the end of a box for the next block.
     number: str = ""
+    closes: int = 0
     # Kept until the block ends, so that a hidden word does not cut a sentence in two.
     hidden_blocks: list[Block] = field(default_factory=list)
 
     def visit(self, element: Element, outer: _Style) -> None:
-        if element.tag in _NEVER_READ:
+        if element.tag in _NEVER_READ or _is_control(element):
             return
-        if not outer.hidden and _is_hidden(element):
+        if is_struck_out(element):
+            # It is on the page, but no longer true.
+            self._leave_gap(element, outer)
+        elif is_hidden(element) and not outer.hidden:
             self.hidden_blocks += _blocks(element, replace(outer, hidden=True))
             self._add_text(" " if element.tag in _BLOCKS else "", outer)
-            return
-        style = outer.inside(element)
-        self._open(element, outer)
-        if element.tag == "ol":
-            items = [item for item in element.iterchildren("li") if not _is_hidden(item)]
-            self.numbers.update(zip(items, item_numbers(element, items), strict=True))
-        if element.tag == "li":
-            self.number = self.numbers.get(element, "")
-        self._add_text(element.text, style)
-        for child in element:
-            self.visit(child, style)
-            self._add_text(child.tail, style)
-        if element.tag in _BLOCKS and outer.in_table_row:
-            self._add_text(" ", style)
-        elif element.tag in _BLOCKS:
+        else:
+            self._read(element, outer)
+
+    def _leave_gap(self, element: Element, style: _Style) -> None:
+        """Only letters struck out within a word leave none."""
+        if any(inner.tag in _BLOCKS or inner.tag == "br" for inner in element.iter()):
+            self._end_row()
+        elif not "".join(map(str, element.itertext())).isalpha():
+            self._add_text(" " if (element.tail or " ")[0] not in ".,;:!?)" else "", style)
+
+    def _read(self, element: Element, outer: _Style) -> None:
+        style, is_block = outer.inside(element), _is_block(element)
+        stands_apart = style_of(element).get("display") in {"inline-block", "table-cell"}
+        if is_block:
+            self.end_block(outer)
+        self._add_text(" " * stands_apart, outer)
+        self._open(element, outer, style)
+        if element.tag == "table" and may_hold_data(element):
+            self._read_table(element, style)
+        else:
+            self._add_text(element.text, style)
+            for child in element:
+                self.visit(child, style)
+                self._add_text(child.tail, style)
+        self._add_text(" " * stands_apart, outer)
+        if is_block:
             self.end_block(style)
         if element.tag == "li":
             self.number = ""
+        if style.box_level > outer.box_level:
+            self.closes = style.box_level
 
-    def _open(self, element: Element, style: _Style) -> None:
-        if style.in_table_row:
-            self._add_text(" " if element.tag in _BLOCKS or element.tag == "br" else "", style)
-        elif element.tag in _BLOCKS:
-            self.end_block(style)
-        elif element.tag == "br":
+    def _open(self, element: Element, outer: _Style, style: _Style) -> None:
+        if anchor := element.get("id") or element.get("name"):
+            self.anchors.append(anchor)
+        if element.tag == "br":
             self._end_row()
         elif element.tag == "img":
-            self._add_picture(element.get("src", "").rpartition("/")[2].lower(), style)
+            self._add_picture(element.get("src", "").rpartition("/")[2].lower(), outer)
+        elif element.tag == "ol":
+            items = [item for item in element.iterchildren("li") if not is_hidden(item)]
+            self.numbers.update(zip(items, item_numbers(element, items), strict=True))
+        elif element.tag == "li":
+            self.number = " ".join(filter(None, (self.number, self.numbers.get(element))))
+        elif element.tag == "sup" and self.runs and self.runs[-1][1].script is Script.RAISED:
+            # Two marks in a row are not one number.
+            self._add_text(" ", style)
+
+    def _read_table(self, table: Element, style: _Style) -> None:
+        for caption in table.iterchildren("caption"):
+            self.visit(caption, style)
+        for block in table_blocks(grid_of(table, lambda cell: self._read_cell(cell, style))):
+            self._add_block(replace(block, hidden=style.hidden))
+
+    def _read_cell(self, cell: Element, style: _Style) -> list[Block]:
+        blocks = _blocks(cell, style.inside(next(cell.iterancestors())))
+        if style.hidden:
+            return blocks
+        self.hidden_blocks += [block for block in blocks if block.hidden]
+        return [block for block in blocks if not block.hidden]
 
     def _add_picture(self, name: str, style: _Style) -> None:
-        before = "".join(text for text, _ in self.runs).strip()
-        if self.icon and before:
+        if self.icon and self.has_text:
             # A second icon in a row announces the next contact detail.
             self._end_row()
-        if not any(text.strip() for text, _ in self.runs):
+        if not self.has_text:
             self.icon = name
         self._add_text(" ", style)
 
     def _add_text(self, text: str | None, style: _Style) -> None:
         if not text:
             return
-        if self.number and text.strip():
-            self.runs.append((f"{self.number} ", replace(style, link="")))
-            self.number = ""
-        first, *others = text.split("\n") if style.preformatted else [text]
-        self.runs.append((first, style))
-        for other in others:
-            self._end_row()
-            self.runs.append((other, style))
+        parts = _COLUMN_GAP.sub(" | ", text).split("\n") if style.preformatted else [text]
+        for index, part in enumerate(parts):
+            if index:
+                self._end_row()
+            if self.number and part.strip():
+                self.runs.append((f"{self.number} ", replace(style, link="", script=None)))
+                self.number = ""
+            self.runs.append((drawn(part, style.font, opens_row=not self.has_text), style))
+            self.has_text = self.has_text or bool(part.strip())
 
     def _end_row(self) -> None:
-        styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
-        row = Row(
-            tuple(Run(text, style.link) for text, style in self.runs),
-            bold=bool(styles) and all(style.bold for style in styles),
-            italic=bool(styles) and all(style.italic for style in styles),
-            icon=self.icon,
-        )
-        if row.text:
-            self.rows.append(row)
-        self.runs, self.icon = [], ""
+        if self.has_text:
+            styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
+            row = Row(
+                tuple(Run(text, style.link, style.script) for text, style in self.runs),
+                bold=bool(styles) and all(style.bold for style in styles),
+                italic=bool(styles) and all(style.italic for style in styles),
+                icon=self.icon,
+                anchors=tuple(self.anchors),
+            )
+            if row.text:
+                is_item = has_padded_bullet("".join(text for text, _ in self.runs))
+                self.rows.append(with_bullet(row) if is_item else row)
+            self.anchors = []
+        self.runs, self.icon, self.has_text = [], "", False
 
     def end_block(self, style: _Style) -> None:
         self._end_row()
         if self.rows:
-            self.blocks.append(
-                Block(style.role, tuple(self.rows), style.hidden, style.container, style.level)
+            self._add_block(
+                Block(
+                    style.role,
+                    tuple(self.rows),
+                    hidden=style.hidden,
+                    container=style.container,
+                    level=style.level,
+                    depth=style.depth,
+                )
             )
         self.blocks += self.hidden_blocks
         self.rows, self.hidden_blocks = [], []
+
+    def _add_block(self, block: Block) -> None:
+        self.blocks.append(replace(block, closes=self.closes) if self.closes else block)
+        self.closes = 0
 
 
 def _blocks(element: Element, style: _Style) -> list[Block]:

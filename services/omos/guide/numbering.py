@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from lxml import etree
+from omos.guide.styles import Element, style_of
 
-_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([a-z-]+)")
 _TYPES = {
     "decimal": "1",
     "lower-alpha": "a",
@@ -25,7 +24,7 @@ _ROMAN = tuple(
 )
 
 
-def item_numbers(ordered_list: etree._Element, items: Sequence[etree._Element]) -> Iterator[str]:
+def item_numbers(ordered_list: Element, items: Sequence[Element]) -> Iterator[str]:
     """One label an item, such as "3." or "c."; empty where the list shows none."""
     step = -1 if "reversed" in ordered_list.attrib else 1
     number = _integer(ordered_list.get("start", ""), default=1 if step > 0 else len(items))
@@ -41,9 +40,10 @@ def _integer(text: str, *, default: int) -> int:
     return int(digits[0]) if digits else default
 
 
-def _type(element: etree._Element, *, default: str) -> str:
-    style = _LIST_STYLE.search(element.get("style", "").lower())
-    return _TYPES.get(style[1] if style else "", element.get("type") or default)
+def _type(element: Element, *, default: str) -> str:
+    style = style_of(element)
+    words = (style.get("list-style-type") or style.get("list-style", "")).split()
+    return next((_TYPES[word] for word in words if word in _TYPES), element.get("type") or default)
 
 
 def _spelled(number: int, kind: str) -> str:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import takewhile
 
 from omos.domain import Line, LineKind, Page
-from omos.guide.blocks import BOLD_LEVEL
+from omos.guide.blocks import BOLD_LEVEL, BOX_LEVEL
 from omos.guide.contacts import is_day
 from omos.guide.sentences import ends_sentence
 
@@ -62,7 +63,7 @@ def sections_of(page: Page) -> tuple[Section, ...]:
     sections = []
     for (start, headings), stop in zip(starts.items(), stops, strict=True):
         key = headings
-        if namesakes[headings] > 1:
+        if namesakes[headings] > 1 and (start or headings):
             # Their text tells namesakes apart wherever they move.
             key += tuple(line.text for line in page.lines[start:stop])
         seen[key] += 1
@@ -78,26 +79,32 @@ def _starts(lines: Sequence[Line]) -> Iterator[tuple[int, tuple[str, ...]]]:
     in_directory = False
     for start, stop in _heading_runs(lines):
         run = lines[start:stop]
+        kept = _outside(above, lines[start].closes) if lines[start].closes else above
         is_card = _is_card(lines[stop : stop + _MOST_NAME_LINES + 1])
-        titles = _titles(run, above, is_card=is_card)
+        titles = _titles(run, kept, is_card=is_card)
         if start == 0 or (in_directory and not all(map(_is_aside, run))):
             in_directory = bool(run) and is_card and not titles
             titles = titles or list(run[:1])
-        elif not titles or stop == len(lines):
+        elif stop == len(lines) or (not titles and len(kept) == len(above)):
             continue
-        above = _nested(above, titles)
+        # A heading with no lines of its own stands above the next one, whatever their ranks.
+        above = [*_outside(kept, min(map(_rank, titles))), *titles] if titles else kept
         yield start, tuple(dict.fromkeys(line.text for line in above))
 
 
 def _heading_runs(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
-    """Headings that follow each other directly; at the page's top, maybe none."""
+    """Headings that follow each other directly; at the page's top and after a box, maybe none."""
     stop = 0
     for start, line in enumerate(lines):
-        if start == 0 or (start >= stop and line.kind is LineKind.HEADING):
+        if start == 0 or (start >= stop and (line.kind is LineKind.HEADING or line.closes)):
             stop = start
             while stop < len(lines) and lines[stop].kind is LineKind.HEADING:
                 stop += 1
             yield start, stop
+
+
+def _outside(above: list[Line], rank: int) -> list[Line]:
+    return list(takewhile(lambda heading: _rank(heading) < rank, above))
 
 
 def _rank(heading: Line) -> int:
@@ -122,7 +129,9 @@ def _titles(run: Sequence[Line], above: Sequence[Line], *, is_card: bool) -> lis
     titles: list[Line] = []
     for line in run:
         outer = titles[-1] if titles else above[-1] if above else None
-        is_minor = _rank(line) >= BOLD_LEVEL or (bool(titles) and _rank(line) == _rank(titles[-1]))
+        is_minor = _rank(line) % BOX_LEVEL >= BOLD_LEVEL or (
+            bool(titles) and _rank(line) == _rank(titles[-1])
+        )
         is_inner = is_minor or (outer is not None and _rank(line) > _rank(outer))
         names_office = is_card and not line.text.endswith("?") and not _AUDIENCE.match(line.text)
         is_label = (
@@ -134,10 +143,3 @@ def _titles(run: Sequence[Line], above: Sequence[Line], *, is_card: bool) -> lis
         if not is_label:
             titles.append(line)
     return titles
-
-
-def _nested(above: Sequence[Line], titles: Sequence[Line]) -> list[Line]:
-    """A heading with no lines of its own stands above the next one, whatever their ranks."""
-    rank = min(map(_rank, titles), default=0)
-    kept = next((i for i, line in enumerate(above) if _rank(line) >= rank), len(above))
-    return [*above[:kept], *titles]

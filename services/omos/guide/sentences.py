@@ -1,6 +1,7 @@
 """Splits a paragraph into sentences: sentencex proposes, and the rules here correct it."""
 
 import re
+from bisect import bisect
 from itertools import pairwise
 
 import sentencex
@@ -52,6 +53,8 @@ _AFTER_ORDINAL = re.compile(
 )
 _NUMBER = re.compile(r"(?:\d+\.?[-–/.])*\d+|[IVX]{1,5}")
 _ORDINAL = re.compile(r"(?:\d+\.?[-–/.])*(?:\d{1,2}|\d0{2,3})|[IVX]{1,5}")
+_ITEM_LABEL = re.compile(r"(?:\d+\. )*(?:[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})\. ")
+_DAY_RANGE = re.compile(r"[MDFS][oira]\.?[-–][MDFS][oira]")
 _LARGE = re.compile(r"[1-9]\d{2,3}|\d{1,3}\.\d{3}")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.-?)+[^\W\d]|[^\W\d]")
 # "staatl.", "ärztl.", "zzt.": no German word ends like these.
@@ -69,18 +72,27 @@ _ENCLOSED = re.compile(
     r"(?:[„“”\"]|,,)(?! )[^„“”\"]{1,200}[“”\"]|«[^«»]{1,200}»|»(?! )[^«»]{1,200}«"
     r"|‹[^‹›]{1,200}›|›(?! )[^‹›]{1,200}‹|[‚‘'](?! )[^‚‘’']{1,200}[‘’'](?!\w))"
 )
+_FOOTNOTE_MARKS = re.compile(
+    rf"(?<=[.!?{re.escape(_CLOSING_MARKS)}])(?: ?\[\w{{1,3}}\]|\*{{1,3}}\)?|[†‡]){{1,9}}(?= |$)"
+)
 _CONTEXT_CHARACTERS = 80
 # The time that sentencex takes grows faster than its input, and no real paragraph is this long.
 _MAX_PROPOSAL_CHARACTERS = 10_000
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSING_MARKS).endswith(tuple(_FULL_STOPS + _UNSPACED_FULL_STOPS))
+    end = _FOOTNOTE_MARKS.sub("", text[-_CONTEXT_CHARACTERS:])
+    return end.rstrip(_CLOSING_MARKS).endswith(tuple(_FULL_STOPS + _UNSPACED_FULL_STOPS))
 
 
 def is_left_open(text: str) -> bool:
     """Whether it ends in a comma, an article or the like."""
     return bool(_OPEN_END.search(text.rpartition(" ")[2]))
+
+
+def follows_ordinal(text: str) -> bool:
+    """Whether it begins with a word such as "Januar" or "Stock"."""
+    return bool(_AFTER_ORDINAL.match(text))
 
 
 def opens_sentence(text: str) -> bool:
@@ -90,7 +102,33 @@ def opens_sentence(text: str) -> bool:
 
 def split_sentences(text: str, language: str) -> list[str]:
     """The sentences of single-spaced text. No character but the space between them is lost."""
-    language = base(language)
+    # Footnote marks go with the sentence before them, and must not hide its end.
+    bare, removed = _FOOTNOTE_MARKS.sub("", text), 0
+    places, shifts = [], [0]
+    for mark in _FOOTNOTE_MARKS.finditer(text):
+        places.append(mark.start() - removed)
+        removed += len(mark[0])
+        shifts.append(removed)
+    starts = [start + shifts[bisect(places, start)] for start in _starts(bare, base(language))]
+    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
+
+
+def stops_short(text: str, following: str, language: str) -> bool:
+    """Whether the full stop at its end is plainly that of an abbreviation or an ordinal."""
+    *_, previous, word = ["", *(word.lstrip(_OPENING_MARKS) for word in text[:-1].split(" "))]
+    if not text.endswith(".") or opens_sentence(following):
+        return False
+    if word.isdigit():
+        is_announced = previous in _PREPOSITIONS or _ARTICLE.fullmatch(previous.lower())
+        goes_on = following[0].isupper() or following.startswith(("bis ", "und "))
+        is_ordinal = len(word) < 3 and (is_announced or text.endswith(f"({word}."))
+        return base(language) == "de" and bool(is_ordinal) and goes_on
+    if {word.lower(), (previous + word).lower()} & _LEADING_ABBREVIATIONS:
+        return word not in _ALSO_WORDS or base(language) == "de"
+    return following[0].isdigit() and (word == "Art" or bool(_STREET.search(word)))
+
+
+def _starts(text: str, language: str) -> list[int]:
     proposed = _proposed_starts(text, language)
     spans = list(_ENCLOSED.finditer(text))
     enclosed = {i for span in spans for i in range(span.start() + 1, span.end())}
@@ -110,7 +148,7 @@ def split_sentences(text: str, language: str) -> list[str]:
             continue
         if _is_boundary(before, after, language, proposed=start in proposed):
             starts.append(start)
-    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
+    return starts
 
 
 def _proposed_starts(text: str, language: str) -> set[int]:
@@ -127,6 +165,8 @@ def _proposed_starts(text: str, language: str) -> set[int]:
 def _is_boundary(before: str, after: str, language: str, *, proposed: bool) -> bool:
     following = after.lstrip(_OPENING_MARKS + " ")
     if not following[:1].isalnum() or not any(map(str.isalpha, before)):
+        return False
+    if _ITEM_LABEL.fullmatch(before):
         return False
     if not before.endswith(" "):
         return before.rstrip("」』”）").endswith(tuple(_UNSPACED_FULL_STOPS))
@@ -153,6 +193,8 @@ def _full_stop_ends(before: str, following: str, language: str, *, proposed: boo
         return opens or _number_ends(previous, word, following, language, proposed=proposed)
     if spellings & _CLOSING_ABBREVIATIONS or _INITIALS.fullmatch(word) or _STREET.search(word):
         return opens
+    if _DAY_RANGE.fullmatch(word):
+        return opens
     if language == "de" and _CLIPPED.fullmatch(word):
         return opens
     return proposed or opens or len(word) > 5 or not word.isalpha()
@@ -161,10 +203,12 @@ def _full_stop_ends(before: str, following: str, language: str, *, proposed: boo
 def _number_ends(
     previous: str, number: str, following: str, language: str, *, proposed: bool
 ) -> bool:
-    if following[0].isdigit() or _AFTER_ORDINAL.match(following):
+    if following[0].isdigit() or follows_ordinal(following):
         return False
     if language == "de" and _ARTICLE.fullmatch(previous.lower()) and _LARGE.fullmatch(number):
         return number in _EMERGENCY_NUMBERS and previous in {"die", "der"}
+    if language == "de" and previous.lower() in {"ab", "bis"} and re.fullmatch(r"\d{3}", number):
+        return False
     if not _ORDINAL.fullmatch(number) or language == "en":
         return True
     if language == "de":
