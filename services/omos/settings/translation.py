@@ -29,3 +29,20 @@ class TranslationSettings(BaseModel):
     deepl_url: HttpUrl | None = None
     libretranslate_url: HttpUrl | None = None
     libretranslate_key: ServiceKey | None = None
+
+    @property
+    def translator_order(self) -> list[BackendName]:
+        if self.translators is not None:
+            return list(dict.fromkeys(self.translators))
+        # An LLM server may have been named for the workshop alone, which sends no newcomer's words.
+        configured: dict[BackendName, object] = {
+            "deepl": self.deepl_key,
+            "libretranslate": self.libretranslate_url,
+            "local": self.translation_model,
+        }
+        return [name for name, setting in configured.items() if setting]
+
+    @property
+    def translators_in_use(self) -> list[BackendName]:
+        chains = (self.translator_order, *self.translators_by_language.values())
+        return list(dict.fromkeys(name for chain in chains for name in chain))

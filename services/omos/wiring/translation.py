@@ -30,7 +30,7 @@ def build_translator(
     For repeatable results, `one_shot` downloads nothing, and the first text that needs a model
     which is on disk waits for it. `await_model` returns only once such a model has loaded.
     """
-    backends = {name: _backend(name, settings) for name in _names_in_use(settings)}
+    backends = {name: _backend(name, settings) for name in settings.translators_in_use}
     if not one_shot and isinstance(local := backends.get("local"), LocalBackend):
         is_quick = is_on_disk(_model_name(settings))
         others = [backend for backend in backends.values() if backend is not local]
@@ -43,7 +43,7 @@ def build_translator(
             local.await_loading()
     rested = {name: RestingBackend(backend) for name, backend in backends.items()}
     translator = TranslatorChain(
-        [rested[name] for name in _default_order(settings)],
+        [rested[name] for name in settings.translator_order],
         timeout_seconds=settings.translation_timeout_seconds,
         orders={
             languages.base(language): [rested[name] for name in names]
@@ -71,26 +71,9 @@ def announce_translator(translator: TranslatorChain) -> None:
 
 def pull_translation_model(settings: Settings) -> Path | None:
     """Download the local model and return its folder; None if the settings do not use it."""
-    if "local" not in _names_in_use(settings):
+    if "local" not in settings.translators_in_use:
         return None
     return fetch_translation_model(_model_name(settings))
-
-
-def _default_order(settings: Settings) -> list[BackendName]:
-    if settings.translators is not None:
-        return list(dict.fromkeys(settings.translators))
-    # An LLM server may have been named for the workshop alone, which sends no newcomer's words.
-    configured: dict[BackendName, object] = {
-        "deepl": settings.deepl_key,
-        "libretranslate": settings.libretranslate_url,
-        "local": settings.translation_model,
-    }
-    return [name for name, setting in configured.items() if setting]
-
-
-def _names_in_use(settings: Settings) -> list[BackendName]:
-    chains = (_default_order(settings), *settings.translators_by_language.values())
-    return list(dict.fromkeys(name for chain in chains for name in chain))
 
 
 def _asks_for_local_model(settings: Settings) -> bool:

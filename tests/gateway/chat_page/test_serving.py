@@ -13,6 +13,7 @@ import omos
 from omos.catalogues import catalogue_languages
 from omos.gateway.app import create_app
 from omos.guide.loading import load_guides
+from omos.settings import load_settings
 from omos.store.conversations import Event
 from omos.store.engines import open_engine
 from tests.gateway.chat_page.visitor import set_region
@@ -90,7 +91,28 @@ def test_the_privacy_notice_states_the_period_and_links_the_regions_policy(clien
     welcome = document(client).get_element_by_id("welcome")
 
     assert "deleted 90 days after the last message" in welcome.text_content()
+    assert re.search("up to 30 days longer.*appointment", welcome.text_content())
     assert welcome.xpath(".//a/@href") == ["https://example.org/privacy"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "is_told"),
+    [
+        ({"deepl_key": "key"}, True),
+        ({"deepl_key": "key", "translators": "local"}, False),
+        ({"libretranslate_url": "http://translate:5000"}, False),
+        ({"llm_url": "https://llm.example.org"}, False),
+        ({"llm_url": "https://llm.example.org", "reader": "cascade"}, True),
+        ({"llm_url": "http://10.0.0.7", "translators": "llm"}, False),
+    ],
+)
+def test_the_privacy_notice_tells_of_an_outside_service(backend, monkeypatch, variables, is_told):
+    for name, value in ({"translators": ""} | variables).items():
+        monkeypatch.setenv(f"OMOS_{name.upper()}", value)
+
+    page = document(TestClient(create_app(replace(backend, settings=load_settings()))))
+
+    assert ("An outside service" in page.text_content()) == is_told
 
 
 def test_an_unknown_region_leads_to_the_choice_of_regions(client):

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field, HttpUrl
 from sqlalchemy import Connection
 
 from omos.answering.emergency_numbers import emergency_numbers
+from omos.chat.retention import OPEN_CASE_GRACE
 from omos.counselor_handoff.regions import OpeningHours, get_region_settings, is_staffed
 from omos.domain import EmergencyNumber, Guide, HandoffPolicy
 from omos.gateway.api.access import api_router
@@ -26,6 +27,9 @@ class RegionView(BaseModel):
     open_now: bool | None
     emergency_numbers: tuple[EmergencyNumber, ...]
     retention_days: int
+    open_case_days: int = Field(
+        description="An open case adds up to so many. An appointment holds until it is past."
+    )
 
 
 @router.get("/regions")
@@ -61,4 +65,5 @@ def region_view(db: Connection, backend: Backend, region: str, language: str) ->
         open_now=settings.is_open(now(db)),
         emergency_numbers=emergency_numbers(language, settings.rules),
         retention_days=backend.settings.retention_days,
+        open_case_days=OPEN_CASE_GRACE.days,
     )

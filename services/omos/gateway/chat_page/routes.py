@@ -9,10 +9,12 @@ from fastapi.responses import HTMLResponse
 
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.catalogues import catalogue
+from omos.chat.retention import OPEN_CASE_GRACE
 from omos.counselor_handoff.regions import RegionSettings, get_region_settings
 from omos.domain import MAX_MESSAGE_CHARACTERS, Guide
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.chat_page.choices import first_language, offered_languages
+from omos.gateway.chat_page.receivers import sends_messages_outside
 from omos.gateway.templating import StaticFolder, Templates
 from omos.guide.loading import SAMPLE_REGION
 from omos.store.database import DatabaseUnavailableError
@@ -74,6 +76,8 @@ def chat_page(
         policy=settings.handoff.value,
         privacy_url=settings.privacy_url,
         retention_days=backend.settings.retention_days,
+        open_case_days=OPEN_CASE_GRACE.days,
+        is_sent_outside=sends_messages_outside(backend.settings),
         exit_url=backend.settings.quick_exit_url,
     )
 
