@@ -112,7 +112,7 @@ def test_the_privacy_notice_tells_of_an_outside_service(backend, monkeypatch, va
 
     page = document(TestClient(create_app(replace(backend, settings=load_settings()))))
 
-    assert ("An outside service" in page.text_content()) == is_told
+    assert (" An outside service" in page.text_content()) == is_told
 
 
 def test_an_unknown_region_leads_to_the_choice_of_regions(client):
