@@ -22,6 +22,8 @@ def notes(markup):
         ("²", "<p>² Nur werktags.</p>"),
         (" [2]", "<p>[2] Nur werktags.</p>"),
         ('<span style="vertical-align: super">2</span>', "<p>(2) Nur werktags.</p>"),
+        ('<span style="position:relative;top:-.5em">2</span>', "<p>2) Nur werktags.</p>"),
+        ('<span style="vertical-align:4px">2</span>', "<p>2) Nur werktags.</p>"),
         (
             '<a href="#_ftn2">[2]</a>',
             '<p><a href="#_ftnref2" name="_ftn2">[2]</a> Nur werktags.</p>',
@@ -95,3 +97,9 @@ def test_other_raised_and_lowered_text_keeps_its_meaning(markup, text):
 
     assert texts(page)[0] == text
     assert list(notes(page)) == ["Frei [2]"]
+
+
+def test_words_that_are_nudged_into_place_are_no_marks():
+    assert texts('<p>Bis <span style="position:relative;top:-1px">2026</span>.</p>') == [
+        "Bis 2026."
+    ]

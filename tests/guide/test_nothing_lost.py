@@ -41,6 +41,10 @@ INLINE = st.one_of(
         ("<span hidden>{1}</span>{0}", "{0}"),
         ("{1}<br>{0}", "{1} {0}"),
         ("{1}<img>{0}", "{1} {0}"),
+        ("{1}<input>{0}", "{1} {0}"),
+        ("{1}<svg></svg>{0}", "{1} {0}"),
+        ("{1}<q>{0}</q>", "{1} {0}"),
+        ('{1}7<span style="position:relative;top:-4pt">{1}</span>', "{1}7 {1}"),
     ]
 )
 TEXT = st.lists(INLINE, min_size=1, max_size=5).map(lambda parts: together(parts, " "))

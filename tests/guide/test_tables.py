@@ -59,6 +59,10 @@ def table(*rows):
         ),
         (["<b>Zone</b>|<b>Preis 2026</b>", "1|30"], ["Zone: 1; Preis 2026: 30"]),
         (["#Stichwort|#Sinn", "Kita|Hort"], ["Stichwort: Kita; Sinn: Hort"]),
+        (
+            ["#Amt|#Zeit", "Kasse|<table><tr><td>Mo<td>8-12<tr><td>Fr<td>9-11</table>"],
+            ["Amt: Kasse; Zeit: Mo: 8-12, Fr: 9-11"],
+        ),
         (["#Alt|#Neu", "<s>5</s>|6"], ["Neu: 6"]),
     ],
 )

@@ -8,7 +8,7 @@ from omos.guide.bullets import drawn, has_padded_bullet, with_bullet
 from omos.guide.footnotes import with_footnotes
 from omos.guide.grid import grid_of
 from omos.guide.numbering import item_numbers
-from omos.guide.styles import Element, is_hidden, is_struck_out, style_of
+from omos.guide.styles import Element, is_hidden, is_lifted, is_struck_out, style_of
 from omos.guide.tables import may_hold_data, table_blocks
 
 
@@ -29,7 +29,10 @@ _NEVER_READ = _names(
     "audio canvas datalist head iframe nav noscript object rp rt script select style svg "
     "template textarea title video xml"
 )
+# Not read, but they take room between the words around them.
+_WIDGETS = _names("audio button canvas embed iframe input object select svg textarea video")
 _SCRIPTS = {"sup": Script.RAISED, "super": Script.RAISED, "sub": Script.LOWERED}
+_MARK_LENGTH = 3
 _BOLD_WEIGHT = re.compile(r"bold|[6-9]00")
 _WORD_LIST_LEVEL = re.compile(r"\blevel(\d)")
 _COLUMN_GAP = re.compile(r"(?<=\d)(?:\t| {2})[ \t]*(?=\d)")
@@ -65,7 +68,6 @@ class _Style:
         word_level = _WORD_LIST_LEVEL.search(css.get("mso-list", ""))
         role = _role(element) or (Role.ITEM if word_level else None)
         weight = css.get("font-weight", "bold" if tag in {"b", "strong"} else "")
-        script = _SCRIPTS.get(tag) or _SCRIPTS.get(css.get("vertical-align", ""))
         box_level = self.box_level + BOX_LEVEL * _is_box(element)
         return replace(
             self,
@@ -79,7 +81,7 @@ class _Style:
             bold=bool(_BOLD_WEIGHT.match(weight)) if weight else self.bold,
             italic=self.italic or tag in {"i", "em"},
             preformatted=self.preformatted or tag == "pre",
-            script=None if tag in _BLOCKS else script or self.script,
+            script=None if tag in _BLOCKS else _script(element) or self.script,
             font=css.get("font-family") or element.get("face", self.font).lower(),
             link=element.get("href", self.link),
         )
@@ -98,6 +100,13 @@ def _role(element: Element) -> Role | None:
     if element.tag == "address" or "contact-card" in element.get("class", "").split():
         return Role.CONTACT
     return Role.ITEM if element.tag == "li" else None
+
+
+def _script(element: Element) -> Script | None:
+    # Editors also nudge whole words into place, so only what is as short as a mark counts.
+    if is_lifted(element) and len("".join(map(str, element.itertext())).strip()) <= _MARK_LENGTH:
+        return Script.RAISED
+    return _SCRIPTS.get(element.tag) or _SCRIPTS.get(style_of(element).get("vertical-align", ""))
 
 
 def _is_box(element: Element) -> bool:
@@ -136,6 +145,8 @@ class _Collector:
     hidden_blocks: list[Block] = field(default_factory=list)
 
     def visit(self, element: Element, outer: _Style) -> None:
+        if element.tag in _WIDGETS:
+            self._add_text(" ", outer)
         if element.tag in _NEVER_READ or _is_control(element):
             return
         if is_struck_out(element):
@@ -164,10 +175,12 @@ class _Collector:
         if element.tag == "table" and may_hold_data(element):
             self._read_table(element, style)
         else:
-            self._add_text(element.text, style)
+            # A browser draws the marks of a `q`.
+            self._add_text('"' * (element.tag == "q") + (element.text or ""), style)
             for child in element:
                 self.visit(child, style)
                 self._add_text(child.tail, style)
+            self._add_text('"' * (element.tag == "q"), style)
         self._add_text(" " * stands_apart, outer)
         if is_block:
             self.end_block(style)

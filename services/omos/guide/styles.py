@@ -16,11 +16,13 @@ Element = etree._Element
 _READ_PROPERTIES = re.compile(
     r"display|visibility|opacity|font-(?:size|weight|family)|text-decoration(?:-line)?"
     r"|vertical-align|list-style(?:-type)?|mso-(?:list|hide)|left|text-indent"
+    r"|position|top|bottom|mso-text-raise"
 )
 _HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|mso-hide:all"
     r"|(?:font-size|opacity):0(?:\.0+)?[a-z%]*|(?:left|text-indent):-\d{4,}[a-z]+"
 )
+_LENGTH = re.compile(r"([+-]?\d*\.?\d+)[a-z%]*")
 _NAME = re.compile(r"[.#][\w-]+")
 # Each selector costs one search of the page.
 _MOST_SELECTORS = 1_000
@@ -46,6 +48,19 @@ def is_struck_out(element: Element) -> bool:
     style = style_of(element)
     lines = style.get("text-decoration-line") or style.get("text-decoration", "")
     return element.tag in {"s", "del", "strike"} or "line-through" in lines
+
+
+def is_lifted(element: Element) -> bool:
+    """Whether a length moves it above the line, as Word's "raised by" does."""
+    style = style_of(element)
+    lifts = [_amount(style.get(name, "")) for name in ("vertical-align", "mso-text-raise")]
+    if style.get("position") == "relative":
+        lifts += [_amount(style.get("bottom", "")), -_amount(style.get("top", ""))]
+    return max(lifts) > 0
+
+
+def _amount(length: str) -> float:
+    return float(number[1]) if (number := _LENGTH.fullmatch(length)) else 0
 
 
 def apply_style_sheets(root: Element) -> None:

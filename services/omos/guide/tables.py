@@ -44,8 +44,9 @@ _PARTS = {"table": "caption colgroup col thead tbody tfoot tr", "tr": "td th"}
 
 
 def may_hold_data(table: Element) -> bool:
-    """Not if it says otherwise, holds tables, or has text outside its cells."""
-    if table.get("role") in {"presentation", "none"} or table.find(".//table") is not None:
+    """Not if it says otherwise, holds tables under no headers, or has text outside its cells."""
+    is_frame = table.find(".//table") is not None and not table.xpath("(.|*)/tr/th[2]")
+    if is_frame or table.get("role") in {"presentation", "none"}:
         return False
     return all(
         not (part.text or "").strip()
