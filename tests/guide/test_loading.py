@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 import unicodedata
 from collections import Counter
@@ -205,3 +206,36 @@ def test_a_short_paragraph_of_a_text_file_is_no_heading(tmp_path):
 def test_a_page_without_a_title_goes_by_its_address(tmp_path):
     export = save(tmp_path / "a.json", [page_entry("/s/de/erste-hilfe/", title=None)])
     assert only_page(export).title == "erste hilfe"
+
+
+@pytest.mark.parametrize(
+    ("edited", "saved_at"),
+    [("2026-02-01", (2, 1)), ("2026-01-05", (1, 2)), ("2026-01-05", (1, 1))],
+    ids=["by its pages", "by its time", "by its number"],
+)
+def test_of_two_downloads_in_a_folder_the_newer_is_read(tmp_path, caplog, edited, saved_at):
+    old = [page_entry(f"/stadt/de/{name}/", "<p>Alt.</p>") for name in ("amt", "kurs", "gelöscht")]
+    new = [{**page, "content": "<p>Neu.</p>", "last_updated": edited} for page in old[:2]]
+    english = page_entry("/stadt/en/office/", "<p>Old.</p>")
+    files = save(tmp_path / "pages.json", [*old, english]), save(tmp_path / "pages (1).json", new)
+    for file, seconds in zip(files, saved_at, strict=True):
+        os.utime(file, (seconds, seconds))
+
+    pages = load_guides([tmp_path])["stadt"].pages
+
+    assert {path: page.lines[0].text for path, page in pages.items()} == {
+        "/stadt/de/amt/": "Neu.",
+        "/stadt/de/kurs/": "Neu.",
+        "/stadt/en/office/": "Old.",
+    }
+    assert str(files[0]) in caplog.text
+
+
+def test_a_newer_export_of_one_page_replaces_only_that_page(tmp_path):
+    old = [page_entry(f"/stadt/de/{number}/", "<p>Alt.</p>") for number in range(3)]
+    save(tmp_path / "pages.json", old)
+    save(tmp_path / "a.json", [{**old[0], "content": "Neu.", "last_updated": "2026-02-01"}])
+
+    pages = load_guides([tmp_path])["stadt"].pages
+
+    assert [page.lines[0].text for page in pages.values()] == ["Neu.", "Alt.", "Alt."]

@@ -9,6 +9,7 @@ from typing import Any
 
 from omos.domain import Guide, InputError, Page
 from omos.files import read_json, read_text
+from omos.guide.copies import newest_pages
 from omos.guide.documents import link_translations, read_documents
 from omos.guide.export import read_export
 from omos.guide.formats import DOCUMENT_SUFFIXES
@@ -55,10 +56,12 @@ def _read_path(path: Path) -> tuple[list[Page], list[Page]]:
 
 def _read_folder(folder: Path) -> tuple[list[Page], list[Page]]:
     files = _files_below(folder)
-    exported: list[Page] = []
-    for file in files:
-        if file.suffix.lower() == ".json" and _is_export(file, data := read_json(file)):
-            exported += read_export(data, str(file))
+    exports = {
+        file: read_export(data, str(file))
+        for file in files
+        if file.suffix.lower() == ".json" and _is_export(file, data := read_json(file))
+    }
+    exported = newest_pages(exports)
     documents = [file for file in files if file.suffix.lower() in DOCUMENT_SUFFIXES]
     unread = [file for file in files if file.suffix.lower() in _UNREAD_DOCUMENTS]
     if exported:
