@@ -1,16 +1,17 @@
 """What a newcomer is told about a person, and about when they answer."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from omos.counselor_handoff import administration
 from omos.counselor_handoff.accounts import Profile, Role, update_account
+from omos.counselor_handoff.desk import return_stale_claims
 from omos.counselor_handoff.opening_hours import read_days
 from omos.counselor_handoff.regions import RegionSettings
 from omos.domain import InputError
-from tests.support.chat import Newcomer, add_account
+from tests.support.chat import Newcomer, add_account, counselor_says
 from tests.support.stages import OTHER_REGION, PLAIN_EMERGENCY, REGION, UNANSWERED
 
 PROMISE = "passed your message"
@@ -64,3 +65,19 @@ def test_the_desk_is_closed_on_the_public_holidays_of_its_state(day, state, is_o
 def test_an_unknown_state_is_refused():
     with pytest.raises(InputError, match="such as BY"):
         RegionSettings().changed(state="Tirol")
+
+
+def test_a_disabled_counselor_is_not_said_to_be_answering(newcomer, database):
+    newcomer.request("POST", "/handoff")
+    ada = add_account(database)
+    counselor_says(database, newcomer.case(database), ada, "Guten Tag")
+
+    def state_after_a_sweep():
+        with database.writing() as db:
+            return_stale_claims(db, timedelta(minutes=30))
+        return newcomer.read()["handoff"]["state"]
+
+    assert state_after_a_sweep() == "claimed"
+    with database.writing() as db:
+        update_account(db, ada.id, replace(ada, active=False))
+    assert state_after_a_sweep() == "waiting"

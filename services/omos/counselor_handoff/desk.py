@@ -6,7 +6,7 @@ from functools import partial
 
 from sqlalchemy import Connection, and_, or_, select, update
 
-from omos.counselor_handoff.accounts import Account
+from omos.counselor_handoff.accounts import Account, list_accounts
 from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.cases import (
     Case,
@@ -70,7 +70,7 @@ def renew_claim(db: Connection, case: Case, account: Account) -> None:
 
 def reassign(db: Connection, case_id: int, account: Account, colleague: Account) -> Case:
     case = _unclosed(lock_case(db, case_id, account))
-    if not colleague.may_counsel(case.region):
+    if colleague.invited or not colleague.may_counsel(case.region):
         raise InputError("This colleague does not counsel in the case's region; choose another.")
     _audit(db, account, "reassigned", case)
     return _give_to(db, case, colleague)
@@ -129,16 +129,26 @@ def release(db: Connection, case_id: int, account: Account) -> Case:
 
 
 def return_stale_claims(db: Connection, patience: timedelta) -> None:
-    """Requeue cases whose counselor has left a newcomer waiting, or has forgotten them."""
+    """Requeue cases whose counselor has left a newcomer waiting, forgotten them, or gone."""
     moment = now(db)
-    is_stale = and_(
-        cases.c.state == CaseState.CLAIMED,
+    is_claimed = cases.c.state == CaseState.CLAIMED
+    is_idle = and_(
         cases.c.touched_at <= moment - patience,
         or_(
             cases.c.waiting_since <= moment - patience,
             cases.c.touched_at <= moment - _ANSWERED_CLAIM_LIFETIME,
         ),
     )
+    holders = db.execute(
+        select(cases.c.claimed_by, cases.c.region).where(is_claimed).distinct()
+    ).all()
+    staff = {account.id: account for account in list_accounts(db)}
+    is_orphaned = [
+        and_(cases.c.claimed_by == holder, cases.c.region == region)
+        for holder, region in holders
+        if holder not in staff or not staff[holder].may_counsel(region)
+    ]
+    is_stale = and_(is_claimed, or_(is_idle, *is_orphaned))
     for seen in fetch_cases(db, select(cases).where(is_stale).order_by(cases.c.conversation_id)):
         lock_conversation(db, seen.conversation_id)
         for case in fetch_cases(db, select(cases).where(is_stale, cases.c.id == seen.id)):

@@ -106,7 +106,7 @@ class CaseScreen:
             "colleagues": [
                 (each.id, each.name)
                 for each in staff
-                if each.may_counsel(case.region) and each.id != case.claimed_by
+                if each.may_counsel(case.region) and not each.invited and each.id != case.claimed_by
             ],
             "guide_pages": guide.pages if guide else {},
             "preview": None,
