@@ -24,6 +24,7 @@ from omos.gateway.integreat.markup import answer_html, linked_html
 from omos.store.tables.conversations import conversations
 from omos.store.tables.rate_limits import rate_counters
 from tests.support.chat import add_account, counselor_says
+from tests.support.desk import Staff
 from tests.support.stages import (
     ANSWER,
     ANSWERED,
@@ -295,3 +296,26 @@ def test_limits_count_messages_but_neither_polls_nor_emergencies(backend):
         assert refused.json()["emergency_numbers"][0]["number"] == "110"
         assert post(client, GREETING, device=neighbour).status_code == 200
         assert post(client, PLAIN_EMERGENCY).status_code == 200
+
+
+@pytest.mark.parametrize(("region", "filed_under"), [("ehemals", "ehemals"), ("nie", "unknown")])
+def test_an_emergency_gets_the_numbers_in_a_region_with_no_guide(
+    client, database, region, filed_under
+):
+    add_account(database, regions=("ehemals",))
+
+    post(client, PLAIN_EMERGENCY, region=region).raise_for_status()
+
+    assert "tel:112" in history(client, region=region)[-1]["content"]
+    assert (the_case(database).region, the_case(database).urgent) == (filed_under, True)
+    assert post(client, GREETING, region=region).is_success
+    waiting = f'omos_waiting_cases{{region="{filed_under}",urgency="urgent"}} 1.0'
+    assert waiting in client.get("/metrics").text
+    everywhere = Staff.signed_in(client, "Lea", "admin", None)
+    assert f"/inbox/cases/{the_case(database).id}" in everywhere.get("/cases").text
+
+
+def test_an_emergency_is_not_refused_for_its_attachment(client):
+    client.post(chat_path(), data={"message": PLAIN_EMERGENCY}, files={"attachment": b"b"})
+
+    assert "tel:112" in history(client)[-1]["content"]

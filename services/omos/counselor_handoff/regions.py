@@ -18,6 +18,8 @@ from omos.store.tables.regions import region_settings
 from omos.store.upserts import upsert
 
 TIME_ZONE = "Europe/Berlin"
+# Takes the emergencies that name a region which OMoS does not know.
+UNKNOWN_REGION = "unknown"
 
 PhoneNumber = Annotated[str, StringConstraints(pattern=r"^\+?[0-9][0-9 ()/-]{1,28}[0-9]$")]
 
@@ -115,6 +117,12 @@ def get_region_settings(db: Connection, region: str) -> RegionSettings:
 def region_rules(db: Connection, region: str) -> RegionRules:
     """For the replies in a chat whose cases come to this desk."""
     return replace(get_region_settings(db, region).rules, staffed=is_staffed(db, region))
+
+
+def is_known_region(db: Connection, region: str) -> bool:
+    """Whether it has settings or staff of its own, with or without a guide."""
+    named = (name for account in list_accounts(db) for name in account.regions or ())
+    return region in {*db.scalars(select(region_settings.c.region)), *named}
 
 
 def is_staffed(db: Connection, region: str) -> bool:

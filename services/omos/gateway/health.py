@@ -55,7 +55,10 @@ def _measure_queues(backend: Backend) -> None:
         measure_evaluations(db, LAST_EVALUATIONS)
         waiting = {(group.region, group.urgent): group for group in waiting_cases(db)}
         moment = now(db)
-    for region in backend.guides:
+    serving.WAITING_CASES.clear()
+    serving.CASE_AGE_SECONDS.clear()
+    # An emergency may wait in a region that has no guide.
+    for region in {*backend.guides, *(region for region, _ in waiting)}:
         for urgency, urgent in (("normal", False), ("urgent", True)):
             group = waiting.get((region, urgent))
             age_seconds = (moment - group.oldest_since).total_seconds() if group else 0

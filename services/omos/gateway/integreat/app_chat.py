@@ -15,6 +15,7 @@ from omos.answering.emergency_numbers import emergency_numbers
 from omos.answering.triage.wording import danger_in
 from omos.chat.accepting import Arrival, accept_message, examine
 from omos.chat.devices import add_device, conversation_for
+from omos.counselor_handoff.regions import UNKNOWN_REGION, is_known_region
 from omos.domain import MAX_MESSAGE_CHARACTERS, InputError, OmosError, RegionRules, checked_message
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
@@ -91,8 +92,7 @@ def post_message(
     attachment: Annotated[UploadFile | None, File()] = None,
 ) -> Response:
     token = device_token(region, device_id)
-    served_guide(backend, region)
-    if attachment:
+    if attachment and not danger_in(message[:_LONGEST_EMERGENCY]):
         raise InputError("This chat takes no files; send the message without the attachment.")
     # Browsers send a form's line breaks as CRLF.
     arrival = _examine(message.replace("\r\n", "\n"), language)
@@ -121,6 +121,11 @@ def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address
     with backend.database.writing() as db:
         conversation = conversation_for(db, token)
         if conversation is None:
+            if arrival.danger is None:
+                served_guide(backend, region)
+            elif region not in backend.guides and not is_known_region(db, region):
+                # A name from the address must not become a label of the metrics.
+                region = UNKNOWN_REGION
             # Counted apart from messages, so that a busy address can still report an emergency.
             backend.limits.per_address.spend(db, f"new chats:{address}")
             conversation = create_conversation(db, region, arrival.ui_language)
