@@ -10,7 +10,10 @@ import pytest
 from omos.cli.main import main
 from omos.domain import InputError
 from omos.settings import load_settings
-from omos.wiring.guides import guide_of
+from omos.store.conversations import create_conversation
+from omos.store.guide_paths import record_paths
+from omos.wiring.guides import opened_database
+from omos.wiring.installed_guides import default_regions, guide_of, unstored_guides
 from tests.support.cms import page_entry, replay_cms
 from tests.support.loopback import Response
 from tests.support.needs import REPOSITORY
@@ -118,3 +121,67 @@ def test_serve_with_no_guide_at_all_stops_with_the_cause(cms):
     with serving("--region", "stadt") as process:
         assert "HTTP 503" in process.stderr.read().splitlines()[-1]
         assert process.wait() == 1
+
+
+def test_an_import_that_loses_most_of_the_guide_changes_nothing(omos, pages, tmp_path):
+    whole, other = tmp_path / "whole.json", tmp_path / "other.json"
+    whole.write_text(json.dumps([page_entry(f"/dorf/de/{number}/") for number in range(20)]))
+    other.write_text(json.dumps([page_entry("/weiler/de/amt/")]))
+    omos("guide", "sync", "--pages", whole)
+
+    code, output = omos("guide", "sync", "--pages", other, "--pages", pages)
+
+    assert (code, "only 1 of 20 pages in de for dorf" in output) == (1, True)
+    assert default_regions(load_settings()) == {"dorf"}
+    assert len(guide_of(load_settings(), "dorf").pages) == 20
+    assert omos("guide", "sync", "--pages", pages, "--accept-shrink")[0] == 0
+    assert omos("guide", "sync", "--pages", pages)[0] == 0
+
+
+def test_a_restart_without_flags_serves_what_is_stored_and_recorded(omos, pages):
+    with serving("--pages", pages) as process:
+        assert regions_of(process) == ["dorf"]
+    omos("guide", "sync", "stadt")
+
+    with serving() as process:
+        assert regions_of(process) == ["dorf", "stadt"]
+    assert list(guide_of(load_settings(), "dorf").pages) == ["/dorf/de/amt/"]
+    assert omos("region", "set", "dorf", "--name", "Dorf")[0] == 0
+
+
+def test_the_sample_is_for_an_empty_installation_only(omos, pages):
+    settings, notices = load_settings(), []
+    assert list(unstored_guides(settings, notices.append)) == ["musterstadt"]
+    with opened_database(settings) as database, database.writing() as db:
+        record_paths(db, ["dorf"], [pages])
+        create_conversation(db, "dorf", "de")
+    pages.unlink()
+
+    assert unstored_guides(settings, notices.append) == {}
+    assert "pages.json" in notices[0]
+    assert "pages.json is gone" in omos("doctor")[1]
+    assert omos("guide", "remove", "dorf")[0] == 0
+    assert unstored_guides(settings, notices.append) == {}
+
+
+def test_ask_does_not_fall_back_on_the_sample_where_regions_are_set(omos, monkeypatch):
+    monkeypatch.setenv("OMOS_REGIONS", "stadt")
+
+    code, output = omos("ask", "Wie hoch darf die Kaution sein?")
+
+    assert (code, "omos guide sync stadt" in output) == (2, True)
+
+
+def test_a_mistyped_region_or_folder_takes_no_settings_and_no_staff(omos, tmp_path):
+    omos("guide", "sync", "stadt")
+    elsewhere = tmp_path / "dtaa"
+
+    for command in ("region set stdat --name X", "account invite a@b.example --name A --region x"):
+        code, output = omos(*command.split())
+        assert (code, "only stadt" in output) == (2, True)
+    assert omos("region", "set", "stadt", "--name", "X", "--data-dir", elsewhere)[0] == 2
+    assert not elsewhere.exists()
+
+
+def test_staff_can_be_invited_before_the_first_guide(omos):
+    assert omos("account", "invite", "a@b.example", "--name", "A", "--region", "stadt")[0] == 0

@@ -12,13 +12,15 @@ from prometheus_client import REGISTRY
 
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import Ending
+from omos.counselor_handoff.guide_warnings import mail_guide_warnings
 from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.domain import InputError
 from omos.settings import load_settings
+from omos.store.guides import Source, pack, store_guide
 from tests.support.chat import add_account
 from tests.support.loopback import Response, loopback_server
 from tests.support.needs import program
-from tests.support.stages import ANSWERED, PLAIN_EMERGENCY, REGION, UNANSWERED
+from tests.support.stages import ANSWERED, GUIDES, PLAIN_EMERGENCY, REGION, UNANSWERED
 
 SECRET = "a sample secret"
 TEAM = "team@example.org"
@@ -118,6 +120,23 @@ def test_a_new_case_sends_each_address_a_link_and_no_words(newcomer, work, datab
     assert mails[0].get_content_type() == "text/plain"
     assert f"https://omos.example.org/inbox/cases/{case.id}" in mails[0].get_content()
     assert "Hundesteuer" not in mails[0].get_content()
+
+
+def test_admins_get_a_mail_a_week_about_a_guide_that_is_not_updated(database, work, mails, clock):
+    admin = add_account(database, "Lea", "admin")
+    add_account(database)
+    with database.writing() as db:
+        store_guide(db, pack(GUIDES[REGION]), Source.CMS)
+
+    def mails_after(days):
+        clock.advance(days=days)
+        mail_guide_warnings(database, [REGION])
+        work()
+        return len(mails)
+
+    assert [mails_after(days) for days in (2, 1, 6, 1)] == [0, 1, 1, 2]
+    assert mails[0]["To"] == admin.email
+    assert "nicht mehr aktualisiert" in mails[0]["Subject"]
 
 
 def test_the_webhook_is_signed_and_holds_only_ids(newcomer, work, database, webhook, clock):

@@ -95,7 +95,7 @@ def test_a_series_of_events_gives_its_next_date_in_local_time(cms):
         ("languages", Response(b"<h1>Not Found</h1>", status=404), "HTTP 404"),
         ("languages", [], "no page with text"),
         ("languages", [{"code": "../x"}], 'wrong "code"'),
-        ("en/pages", Response(status=404), "HTTP 404"),
+        ("de/pages", Response(status=404), "HTTP 404"),
         ("en/pages", Response(status=503), "HTTP 503; try again later"),
         ("en/events", Response(status=500), "HTTP 500"),
         ("en/pages", cut_off(PAGES), "was cut off"),

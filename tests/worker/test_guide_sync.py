@@ -1,16 +1,21 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from fastapi.testclient import TestClient
 
 from omos.domain import InputError
+from omos.gateway.app import create_app
 from omos.guide.cms import CmsClient
 from omos.store.guide_syncs import sync_states
 from omos.store.guides import Source, load_guide, pack, remove_guide, store_guide, stored_guides
+from omos.store.library import GuideLibrary
 from omos.worker.guide_sync import GuideSync
 from tests.support.chat import eventually, running_product
 from tests.support.cms import cut_off, event_entry, page_entry, replay_cms, shared_lists
+from tests.support.desk import Staff
 from tests.support.loopback import Response
 from tests.support.stages import GUIDES, REGION
 
@@ -63,16 +68,12 @@ def test_a_deleted_page_goes_and_an_unchanged_guide_stays(syncing, cms, database
     [
         ("stadt/languages", Response(status=404)),
         ("stadt/languages", []),
-        ("stadt/languages", [{"code": "de"}]),
         ("stadt/de/pages", Response(status=503)),
+        ("stadt/de/pages", Response(status=404)),
         ("stadt/de/pages", cut_off(GERMAN)),
         ("stadt/de/pages", Response(b"<html>Wartung</html>")),
         ("stadt/de/pages", GERMAN[:5]),
         ("stadt/de/pages", [page_entry("/dorf/de/fremd/")]),
-        ("stadt/en/pages", []),
-        ("stadt/en/pages", [page_entry("/stadt/en/page/", "")]),
-        ("stadt/de/locations", Response(status=404)),
-        ("stadt/de/events", []),
     ],
 )
 def test_a_bad_reply_keeps_the_last_good_guide_until_a_good_one(
@@ -88,21 +89,68 @@ def test_a_bad_reply_keeps_the_last_good_guide_until_a_good_one(
     assert failures(database) == 0
 
 
-def test_the_operator_can_accept_a_real_shrink(syncing, cms, database):
-    cms.lists["stadt/en/pages"] = []
-    assert "0 of 1 pages in en" in str(syncing.sync("stadt").fault)
+def test_a_guide_cannot_vanish_in_steps_until_that_is_accepted(syncing, cms, database, clock):
+    def sync(pages, **options):
+        clock.advance(days=10)
+        cms.lists["stadt/de/pages"] = [page_entry(f"/stadt/de/{n}/") for n in range(pages)]
+        return syncing.sync("stadt", **options)
 
-    assert syncing.sync("stadt", accept_shrink=True).changed
-    assert "/stadt/en/page/" not in paths(database)
+    assert [sync(pages).changed for pages in (25, 13, 7)] == [True, True, False]
+    assert "1 of 25 pages in de" in str(sync(1).fault)
+
+    assert sync(1, accept_shrink=True).changed
+    assert not sync(1).fault
+
+
+def test_a_size_of_over_30_days_ago_is_no_measure(syncing, cms, clock):
+    cms.lists["stadt/de/pages"] = GERMAN[:7]
+    syncing.sync("stadt")
+    cms.lists["stadt/de/pages"] = GERMAN[:4]
+
+    clock.advance(days=30)
+    assert syncing.sync("stadt").fault
+    clock.advance(days=1)
     assert not syncing.sync("stadt").fault
 
 
-def test_an_emptied_list_of_events_does_not_keep_a_deleted_page(syncing, cms, database):
-    cms.lists |= {"stadt/de/events": [], "stadt/de/pages": GERMAN[1:]}
+@pytest.mark.parametrize(
+    ("route", "reply", "gone", "is_reported"),
+    [
+        ("stadt/languages", [{"code": "de"}], ENGLISH[0], True),
+        ("stadt/en/pages", [], ENGLISH[0], True),
+        ("stadt/en/pages", Response(status=404), ENGLISH[0], True),
+        ("stadt/de/locations", Response(status=404), PLACE, True),
+        ("stadt/de/events", [], EVENT, False),
+    ],
+)
+def test_a_dropped_language_place_or_event_goes_and_holds_nothing_up(
+    syncing, cms, database, route, reply, gone, is_reported
+):
+    before = paths(database)
+    cms.lists |= {route: reply, "stadt/de/pages": GERMAN[1:]}
 
-    assert syncing.sync("stadt").fault
-    assert EVENT["path"] in paths(database)
-    assert GERMAN[0]["path"] not in paths(database)
+    assert bool(syncing.sync("stadt").fault) is is_reported
+    assert before - paths(database) == {gone["path"], GERMAN[0]["path"]}
+
+
+def test_staff_are_told_of_a_silent_source_and_after_90_days_it_is_not_quoted(
+    syncing, database, clock, backend
+):
+    library = GuideLibrary(database)
+    library.offer_at_once()
+    client = TestClient(create_app(replace(backend, guides=library)))
+
+    def after(days):
+        clock.advance(days=days)
+        library.refresh()
+        admin = Staff.signed_in(client, f"Admin{days}", "admin", ("stadt",))
+        is_quoted = library["stadt"].pages[GERMAN[0]["path"]].expires is None
+        return "was last updated" in admin.text("/cases"), is_quoted
+
+    assert [after(days) for days in (2, 1, 87)] == [(False, True), (True, True), (True, True)]
+    assert after(0.1) == (True, False)
+    syncing.sync("stadt")
+    assert after(0) == (False, True)
 
 
 def test_an_event_that_is_over_is_no_loss(syncing, cms, database, clock):

@@ -51,6 +51,7 @@ def invite(
     from omos.counselor_handoff import administration
     from omos.counselor_handoff.accounts import Profile, Role
     from omos.store.tokens import new_token
+    from omos.wiring.installed_guides import check_staff_regions
 
     if not (regions or all_regions):
         raise InputError("Say where the account works: give --region NAME or --all-regions.")
@@ -58,6 +59,7 @@ def invite(
     profile = Profile(email=email, name=name, role=Role(role), regions=scope)
     password_hash, token = administration.unknown_password(), new_token()
     with opened_database(data_dir) as (settings, database), database.writing() as db:
+        check_staff_regions(settings, db, scope or ())
         administration.invite(db, None, profile, password_hash, token)
     _print_link(settings, token)
 
@@ -139,9 +141,12 @@ def sign_out(email: Email, data_dir: DataDir = None) -> None:
 
 def _change(data_dir: DataDir, email: str, values: dict[str, Any]) -> None:
     from omos.counselor_handoff.administration import change_account
+    from omos.wiring.installed_guides import check_staff_regions
 
-    with opened_database(data_dir) as (_, database), database.writing() as db:
+    with opened_database(data_dir) as (settings, database), database.writing() as db:
         account = _account(db, email)
+        added = set(values.get("regions") or ()) - set(account.regions or ())
+        check_staff_regions(settings, db, added)
         changed = change_account(db, None, account.id, replace(account, **values))
     print(as_columns([_row(changed)]))
 

@@ -30,7 +30,7 @@ def ask(
     question: Annotated[str | None, typer.Argument(help="The question, in any language.")] = None,
     pages: Annotated[
         list[Path] | None,
-        typer.Option(help="An Integreat pages.json or a folder. Default: the sample guide."),
+        typer.Option(help="An Integreat pages.json or a folder. Default: what is served."),
     ] = None,
     language: Annotated[str | None, typer.Option(help="The asker's interface language.")] = None,
     region: Annotated[str | None, typer.Option(help="A stored region, or one in --pages.")] = None,
@@ -43,18 +43,19 @@ def ask(
     from omos.guide.loading import load_guides
     from omos.settings import load_settings
     from omos.wiring.answering import build_pipeline
-    from omos.wiring.guides import guide_of
+    from omos.wiring.installed_guides import default_regions, guide_of
     from omos.wiring.translation import build_translator
 
     if (question is None) == (batch is None):
         raise InputError("Give either a question or --batch FILE.")
     lines = _read_batch(batch) if batch else {0: _BatchLine(text=checked_message(question or ""))}
     settings = load_settings()
-    if region and not pages:
-        guides = {region: guide_of(settings, region)}
+    if pages:
+        guides = load_guides(pages)
+        region = _chosen_region(region, guides)
     else:
-        guides = load_guides(pages or [])
-    region = _chosen_region(region, guides)
+        region = region or _chosen_region(None, default_regions(settings))
+        guides = {region: guide_of(settings, region)}
     translator = build_translator(settings, one_shot=True)
     pipeline = build_pipeline(settings, {region: guides[region]}, translator)
 

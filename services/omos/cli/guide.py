@@ -40,11 +40,11 @@ def sync(
     named = region_names([*(regions or ()), *(region or ())])
     if sum(map(bool, (named, pages, sample))) > 1:
         raise InputError("Give only one of regions, --pages and --sample.")
-    if accept_shrink and not named:
+    if accept_shrink and not (named or pages or sample):
         raise InputError("Name the region whose shrinking you accept.")
     with opened_database(data_dir) as (settings, database):
         if pages or sample:
-            _import(database, pages or [])
+            _import(database, pages or [], accept_shrink)
         else:
             _fetch(settings, database, named, accept_shrink)
 
@@ -54,11 +54,12 @@ def list_guides(data_dir: DataDir = None) -> None:
     """Show the stored guides, their age and what went wrong in the last sync."""
     from babel.dates import format_timedelta
 
+    from omos.store.guide_paths import recorded_paths
     from omos.store.guide_syncs import sync_states
-    from omos.store.guides import stored_guides
+    from omos.store.guides import UNQUOTED_AFTER, stored_guides
 
     with opened_database(data_dir) as (settings, database), database.reading() as db:
-        guides, states = stored_guides(db), sync_states(db)
+        guides, states, paths = stored_guides(db), sync_states(db), recorded_paths(db)
     rows = [("REGION", "SOURCE", "PAGES", "AGE", "LANGUAGES")]
     for region, guide in guides.items():
         age = format_timedelta(database.clock() - guide.fetched_at, threshold=2, locale="en")
@@ -66,6 +67,11 @@ def list_guides(data_dir: DataDir = None) -> None:
     print(
         as_columns(rows) if guides else "No guide is stored; fetch one with: omos guide sync REGION"
     )
+    for region, files in paths.items():
+        print(f"\n{region}: omos serve reads it from {', '.join(map(str, files))}")
+    for region, guide in guides.items():
+        if guide.unconfirmed_for(database.clock()) > UNQUOTED_AFTER:
+            print(f"\n{region}: too old to be quoted, until a sync succeeds.")
     for region, state in sorted(states.items()):
         if state.problem and region in {*guides, *settings.regions}:
             print(f"\n{region}: {state.failures} failed sync(s) in a row. {state.problem}")
@@ -85,22 +91,22 @@ def remove(region: str, data_dir: DataDir = None) -> None:
     print(f"{region}: removed")
 
 
-def _import(database: "Database", paths: Sequence[Path]) -> None:
+def _import(database: "Database", paths: Sequence[Path], accept_shrink: bool) -> None:
     from omos.guide.loading import load_guides
-    from omos.store.guide_syncs import forget_sync
-    from omos.store.guides import Source, pack, store_guide, stored_guides
+    from omos.store.guides import stored_guides
+    from omos.worker.guide_replacement import import_guides
 
-    for snapshot in [pack(guide) for guide in load_guides(paths).values()]:
-        with database.writing() as db:
-            forget_sync(db, snapshot.region)
-            changed = store_guide(db, snapshot, Source.FILES)
-            stored = stored_guides(db)[snapshot.region]
-        _report(stored, changed)
+    changes = import_guides(database, load_guides(paths).values(), accept_shrink=accept_shrink)
+    with database.reading() as db:
+        stored = stored_guides(db)
+    for region, changed in changes.items():
+        _report(stored[region], changed)
 
 
 def _fetch(
     settings: "Settings", database: "Database", named: Sequence[str], accept_shrink: bool
 ) -> None:
+    from omos.store.guide_paths import forget_paths
     from omos.store.guide_syncs import synced_regions
     from omos.store.guides import stored_guides
     from omos.wiring.guides import build_sync
@@ -112,8 +118,10 @@ def _fetch(
     faults: list[OmosError] = []
     for region in regions:
         result = build_sync(settings, database).sync(region, accept_shrink=accept_shrink)
-        with database.reading() as db:
+        with database.writing() as db:
             stored = stored_guides(db).get(region)
+            if named and not result.fault:
+                forget_paths(db, [region])
         if stored and (result.changed or not result.fault):
             _report(stored, result.changed)
         if result.fault:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from omos.domain import InputError
+
 if TYPE_CHECKING:
     from omos.settings import Settings
     from omos.store.database import Database
@@ -15,11 +17,19 @@ DataDir = Annotated[Path | None, typer.Option(help="Where the database is kept."
 
 
 @contextmanager
-def opened_database(data_dir: Path | None) -> Iterator[tuple["Settings", "Database"]]:
+def opened_database(
+    data_dir: Path | None, *, must_exist: bool = False
+) -> Iterator[tuple["Settings", "Database"]]:
+    """With `must_exist`, a mistyped folder is refused rather than given an empty database."""
     from omos.settings import load_settings
-    from omos.wiring.store import open_database
+    from omos.wiring.store import missing_database_file, open_database
 
     settings = load_settings(data_dir=data_dir)
+    if must_exist and (missing := missing_database_file(settings)):
+        raise InputError(
+            f"There is no database {missing}; check --data-dir and OMOS_DATABASE_URL, "
+            "or make one with omos serve or omos guide sync."
+        )
     database = open_database(settings)
     try:
         yield settings, database

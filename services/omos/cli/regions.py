@@ -26,9 +26,14 @@ class Cases(StrEnum):
 def show(region: Region, as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """Show a region's settings, or the defaults if it has set nothing."""
     from omos.counselor_handoff.regions import checked_region, get_region_settings
+    from omos.wiring.installed_guides import check_regions
 
     region = checked_region(region)
-    with opened_database(data_dir) as (_, database), database.reading() as db:
+    with (
+        opened_database(data_dir, must_exist=True) as (installation, database),
+        database.reading() as db,
+    ):
+        check_regions(installation, db, [region])
         settings = get_region_settings(db, region)
     print(settings.model_dump_json() if as_json else _described(region, settings))
 
@@ -61,6 +66,7 @@ def set_region(
     from omos.counselor_handoff.administration import change_region
     from omos.counselor_handoff.opening_hours import read_days
     from omos.counselor_handoff.regions import checked_region, lock_region_settings
+    from omos.wiring.installed_guides import check_regions
 
     region = checked_region(region)
     spans = [span for text in hours or () if text for span in read_days(text)]
@@ -79,7 +85,11 @@ def set_region(
     }
     if not (values or number):
         raise InputError("Name what to change, such as --handoff offered.")
-    with opened_database(data_dir) as (_, database), database.writing() as db:
+    with (
+        opened_database(data_dir, must_exist=True) as (installation, database),
+        database.writing() as db,
+    ):
+        check_regions(installation, db, [region])
         settings = lock_region_settings(db, region)
         numbers = _numbers(settings.emergency_numbers, number or [])
         settings = settings.changed(**values, emergency_numbers=numbers)

@@ -22,7 +22,7 @@ def serve(
     data_dir: Annotated[Path | None, Option(help="Where the database is kept.")] = None,
     pages: Annotated[
         list[Path] | None,
-        Option(help="An Integreat pages.json or a folder. Repeatable. Default: a sample guide."),
+        Option(help="An Integreat pages.json or a folder. Repeatable. Remembered."),
     ] = None,
     region: Annotated[
         list[str] | None,
@@ -34,6 +34,7 @@ def serve(
     from omos.guide.cms import region_names
     from omos.logs import configure_logging
     from omos.settings import load_settings
+    from omos.wiring.installed_guides import unstored_guides
     from omos.wiring.serving import Product
     from omos.wiring.translation import announce_translator, build_translator
 
@@ -43,9 +44,14 @@ def serve(
     settings = settings.model_copy(update={"regions": regions})
     configure_logging(settings.log_level)
     with listen(host, port) as listener:
-        guides = _guides_to_start_with(settings, pages or [])
+        all_stored = not (pages or regions)
+        guides = (
+            unstored_guides(settings, _notice)
+            if all_stored
+            else _named_guides(settings, pages or [])
+        )
         translator = build_translator(settings)
-        product = Product(settings, guides, translator)
+        product = Product(settings, guides, translator, all_stored=all_stored)
 
         def load_stages() -> "SearchingStages":
             from omos.wiring.answering import build_pipeline
@@ -61,12 +67,13 @@ def serve(
             product.run(listener, load_stages, lambda: _notice("Ready to answer."))
 
 
-def _guides_to_start_with(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
+def _named_guides(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
     """Return the guides from files, and see that the regions' guides are stored."""
     from omos.guide.loading import load_guides
-    from omos.wiring.guides import prepare_regions
+    from omos.store.guide_paths import forget_paths, record_paths
+    from omos.wiring.guides import opened_database, prepare_regions
 
-    guides = load_guides(pages) if pages or not settings.regions else {}
+    guides = load_guides(pages) if pages else {}
     if twice := guides.keys() & settings.regions:
         raise InputError(f"Both --pages and --region name {min(twice)}; leave one of them out.")
     faults = prepare_regions(settings, _notice) if settings.regions else []
@@ -74,6 +81,9 @@ def _guides_to_start_with(settings: "Settings", pages: list[Path]) -> dict[str, 
         if isinstance(fault, InputError) or (not guides and len(faults) == len(settings.regions)):
             raise fault
         _notice(f"{fault} OMoS starts without this region and keeps trying.")
+    with opened_database(settings) as database, database.writing() as db:
+        forget_paths(db, settings.regions)
+        record_paths(db, list(guides), pages)
     return guides
 
 

@@ -248,7 +248,7 @@ def _enter_chat(
 
 def _guide(settings: "Settings", region: str, pages: list[Path] | None) -> Guide:
     from omos.guide.loading import load_guides
-    from omos.wiring.guides import guide_of
+    from omos.wiring.installed_guides import guide_of
 
     if not pages:
         return guide_of(settings, region)

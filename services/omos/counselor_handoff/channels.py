@@ -21,8 +21,8 @@ _TIMEOUT_SECONDS = 20
 _MAIL_SERVER = "The mail server"
 _WEBHOOK = "The webhook"
 
-# From a case's id to the address of its page.
-CaseLink = Callable[[int], str]
+# From a case's id to the address of its page; with none, to the inbox.
+CaseLink = Callable[[int | None], str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,9 +46,13 @@ class MailChannel:
         mail["Auto-Submitted"] = "auto-generated"
         if notification.urgent:
             mail["Importance"] = "high"
-        note = catalogue("region", GERMAN).gettext(
-            "Sign in to read the case. For privacy, this e-mail holds none of its messages."
-        )
+        _ = catalogue("region", GERMAN).gettext
+        note = _("Sign in to read the case. For privacy, this e-mail holds none of its messages.")
+        if notification.case_id is None:
+            note = _(
+                "OMoS stops quoting a guide 90 days after its last update. "
+                "Ask the operator of this server to look into it."
+            )
         body = f"{headline}\n\n{self.link(notification.case_id)}\n\n{note}\n"
         mail.set_content(body, cte="quoted-printable")
         return mail
@@ -115,7 +119,9 @@ class WebhookChannel:
 
 def _headline(notification: Notification) -> str:
     _ = catalogue("region", GERMAN).gettext
-    if notification.urgent:
+    if notification.case_id is None:
+        wording = _("The guide of %(region)s is no longer being updated")
+    elif notification.urgent:
         wording = _("URGENT: case %(case)s in %(region)s needs a person now")
     else:
         wording = _("Case %(case)s is waiting in %(region)s")

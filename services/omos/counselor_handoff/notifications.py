@@ -1,4 +1,4 @@
-"""Tells a region's staff that a case waits. A notification has a link and nobody's words."""
+"""Tells a region's staff that something waits. A notification has a link and nobody's words."""
 
 import logging
 from collections.abc import Mapping
@@ -32,7 +32,8 @@ class Way(StrEnum):
 class Notification:
     # The same in every attempt, so that a receiver can drop repeats.
     id: str
-    case_id: int
+    # None for a mail about an outdated guide.
+    case_id: int | None
     region: str
     region_name: str
     urgent: bool
@@ -76,13 +77,26 @@ def notify_staff(
         jobs.enqueue(db, stage, payload, conversation_id=conversation_id)
 
 
+def notify_of_guide(db: Connection, region: str, region_name: str, recipient: str) -> None:
+    notification = Notification(
+        id=uuid4().hex,
+        case_id=None,
+        region=region,
+        region_name=region_name,
+        urgent=False,
+        way=Way.MAIL,
+        recipient=recipient,
+    )
+    jobs.enqueue(db, NOTIFY, _NOTIFICATION.dump_json(notification).decode())
+
+
 def notification_handler(database: Database, channels: Mapping[Way, Channel]) -> Handler:
     def send(job: Job) -> Finish:
         notification = _NOTIFICATION.validate_json(job.payload)
         is_open = cases.c.id == notification.case_id, cases.c.closed_at.is_(None)
         with database.reading() as db:
             still_matters = db.execute(select(cases.c.id).where(*is_open)).first()
-        if still_matters:
+        if still_matters or notification.case_id is None:
             _send(notification, channels)
         return lambda db: None
 

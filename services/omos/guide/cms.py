@@ -15,6 +15,7 @@ from omos.domain import Guide, InputError, OmosError, Page
 from omos.files import MAX_FILE_BYTES, parse_json
 from omos.guide.export import Record, read_export, read_records
 from omos.guide.listings import read_events, read_places
+from omos.languages import GERMAN
 from omos.remote import RemoteError, call_within
 
 # Keeps our requests out of the region's visitor statistics.
@@ -30,7 +31,7 @@ class CmsError(OmosError):
 
 
 class CmsNotFoundError(CmsError):
-    """The CMS does not know the region, or one of the languages that it listed."""
+    """The CMS does not know the region, or its German pages."""
 
     code = "cms_not_found"
 
@@ -101,12 +102,13 @@ class CmsClient:
             pages, places, events = (
                 f"{region}/{language.code}/{kind}/" for kind in ("pages", "locations", "events")
             )
-            yield from read_export(self._get(http, pages), _source(pages))
+            get_pages = self._get if language.code == GERMAN else self._get_optional
+            yield from read_export(get_pages(http, pages), _source(pages))
             yield from read_places(self._get_optional(http, places), _source(places))
             yield from read_events(self._get_optional(http, events), _source(events), today)
 
     def _get_optional(self, http: httpx.Client, route: str) -> Any:
-        """A region need not offer places and events."""
+        """A region need not offer places, events or translations."""
         try:
             return self._get(http, route)
         except CmsNotFoundError:

@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from hashlib import blake2b
 
@@ -12,8 +12,12 @@ from sqlalchemy import Connection, delete, select, update
 from omos.domain import Guide
 from omos.store.database import now
 from omos.store.revocations import record_deletion
-from omos.store.tables.guides import guide_syncs, guides
+from omos.store.tables.guides import guide_paths, guide_syncs, guides
 from omos.store.upserts import upsert
+
+# For a guide that the CMS no longer confirms.
+WARN_AFTER = timedelta(days=3)
+UNQUOTED_AFTER = timedelta(days=90)
 
 _GUIDE = TypeAdapter(Guide)
 
@@ -43,6 +47,10 @@ class StoredGuide:
     languages: tuple[str, ...]
     fetched_at: datetime
     answerable: bool
+
+    def unconfirmed_for(self, moment: datetime) -> timedelta:
+        """Imported files have no source that could confirm them, or fall silent."""
+        return moment - self.fetched_at if self.source is Source.CMS else timedelta()
 
 
 def pack(guide: Guide) -> Snapshot:
@@ -82,7 +90,7 @@ def load_guide(db: Connection, region: str) -> Guide | None:
 
 def stored_guides(db: Connection) -> dict[str, StoredGuide]:
     """What is stored, by region, without the pages."""
-    columns = [column for column in guides.c if column is not guides.c.content]
+    columns = [column for column in guides.c if column.name not in {"content", "earlier_sizes"}]
     return {
         row.region: StoredGuide(
             region=row.region,
@@ -102,11 +110,11 @@ def mark_answerable(db: Connection, region: str) -> None:
 
 
 def remove_guide(db: Connection, region: str) -> bool:
-    """Forget the guide and its schedule; False if there was neither."""
-    for table in (guide_syncs, guides):
+    """Forget the guide, its schedule and its paths; False if there was none of them."""
+    for table in (guide_syncs, guide_paths, guides):
         record_deletion(db, table, table.c.region == region)
     removed = [
         db.execute(delete(table).where(table.c.region == region)).rowcount
-        for table in (guide_syncs, guides)
+        for table in (guide_syncs, guide_paths, guides)
     ]
     return any(removed)

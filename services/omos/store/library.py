@@ -11,8 +11,8 @@ from types import MappingProxyType
 from sqlalchemy import Connection
 
 from omos.domain import Guide, Page
-from omos.store.database import Database
-from omos.store.guides import load_guide, mark_answerable, stored_guides
+from omos.store.database import Database, now
+from omos.store.guides import UNQUOTED_AFTER, load_guide, mark_answerable, stored_guides
 
 _INDEX_AGAIN_SECONDS = 30
 
@@ -84,22 +84,29 @@ class GuideLibrary(Mapping[str, Guide]):
             }
             added = [addition.versions(db) for addition in self._additions]
             bases = {region: entry.version for region, entry in stored.items()}
+            outdated = {r for r in stored if stored[r].unconfirmed_for(now(db)) > UNQUOTED_AFTER}
             editions = {}
             for region, base in (bases | dict.fromkeys(self._fixed, "")).items():
-                version = (base, *(versions.get(region) for versions in added))
-                if edition := self._edition(db, region, version):
+                is_outdated = region in outdated and region not in self._fixed
+                version = (base, is_outdated, *(versions.get(region) for versions in added))
+                if edition := self._edition(db, region, version, is_outdated=is_outdated):
                     editions[region] = edition
             self.editions = editions
             offered = self._promised | {region for region in stored if stored[region].answerable}
             self._offered = {r: edition.guide for r, edition in editions.items() if r in offered}
 
-    def _edition(self, db: Connection, region: str, version: tuple[object, ...]) -> Edition | None:
+    def _edition(
+        self, db: Connection, region: str, version: tuple[object, ...], *, is_outdated: bool
+    ) -> Edition | None:
         known = self.editions.get(region)
         if known and known.version == version:
             return known
         guide = self._fixed.get(region) or load_guide(db, region)
         if guide is None:
             return None
+        if is_outdated:
+            # The region stays on offer, for its counselors, numbers and reviewed answers.
+            guide = _unquotable(guide)
         added = {page.path: page for each in self._additions for page in each.pages(db, region)}
         return Edition(version, Guide(region, {**guide.pages, **added}))
 
@@ -140,9 +147,7 @@ class Indexer:
 
     def _withdraw(self, region: str) -> None:
         """A removed region's conversations go on, and must find nothing more to quote."""
-        pages = self._indexed[region].guide.pages
-        expired = {path: replace(page, expires=date.min) for path, page in pages.items()}
-        self._replace_guide(Guide(region, expired))
+        self._replace_guide(_unquotable(self._indexed[region].guide))
         del self._indexed[region]
 
     def _index(self, region: str, edition: Edition) -> None:
@@ -154,3 +159,8 @@ class Indexer:
         if is_new or region not in self._library:
             with self._library.database.writing() as db:
                 mark_answerable(db, region)
+
+
+def _unquotable(guide: Guide) -> Guide:
+    expired = {path: replace(page, expires=date.min) for path, page in guide.pages.items()}
+    return Guide(guide.region, expired)

@@ -15,6 +15,7 @@ from omos.models import ModelSource
 from omos.remote import RemoteError
 from omos.settings import Settings, load_settings
 from omos.store.database import Database, now
+from omos.store.guide_paths import recorded_paths
 from omos.store.guide_syncs import sync_states
 from omos.store.guides import Source, StoredGuide, stored_guides
 from omos.store.jobs import backlogs
@@ -155,6 +156,12 @@ def _guides(settings: Settings) -> Iterator[Finding]:
         return
     with database.reading() as db:
         stored, syncs, moment = stored_guides(db), sync_states(db), now(db)
+        recorded = {} if settings.redis_url else recorded_paths(db)
+    for region, paths in recorded.items():
+        if missing := [path for path in paths if not path.exists()]:
+            yield Verdict.FAULT, f"{region}: {missing[0]} is gone; give `omos serve` new --pages."
+        else:
+            yield Verdict.OK, f"{region} is read from {', '.join(map(str, paths))}."
     for region in sorted({*stored, *syncs, *settings.regions}):
         if region in syncs and (problem := syncs[region].problem):
             yield Verdict.FAULT, f"{region}: The last sync failed. {problem}"
@@ -162,7 +169,7 @@ def _guides(settings: Settings) -> Iterator[Finding]:
             yield Verdict.NOTE, f"{region} is not fetched yet; run `omos guide sync {region}`."
         else:
             yield _guide(stored[region], moment - stored[region].fetched_at, settings)
-    if not stored and not settings.regions:
+    if not (stored or recorded or settings.regions):
         if settings.redis_url:
             yield Verdict.FAULT, "None is stored; run `omos guide sync REGION`."
         else:

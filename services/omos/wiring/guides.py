@@ -6,9 +6,9 @@ from datetime import timedelta
 from functools import partial
 
 from omos.counselor_handoff.answer_pages import answer_pages, answer_versions
-from omos.domain import Guide, InputError, OmosError
+from omos.counselor_handoff.guide_warnings import mail_guide_warnings
+from omos.domain import Guide, OmosError
 from omos.guide.cms import CmsClient
-from omos.guide.loading import SAMPLE_REGION, load_guides
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.store.guide_syncs import make_due
@@ -32,10 +32,11 @@ def open_library(settings: Settings, database: Database) -> GuideLibrary:
 
 
 def open_own_library(
-    settings: Settings, database: Database, fixed: Mapping[str, Guide]
+    settings: Settings, database: Database, fixed: Mapping[str, Guide], *, all_stored: bool
 ) -> GuideLibrary:
-    """For one process: the given guides and the configured regions, and nothing else."""
-    library = GuideLibrary(database, additions(settings), regions=settings.regions, fixed=fixed)
+    """For one process: the given guides and the configured regions, or all stored ones."""
+    regions = None if all_stored else settings.regions
+    library = GuideLibrary(database, additions(settings), regions=regions, fixed=fixed)
     library.offer_at_once()
     return library
 
@@ -44,7 +45,12 @@ def library_sweeps(settings: Settings, library: GuideLibrary) -> list[Sweep]:
     """For a gateway."""
     sync = build_sync(settings, library.database)
     sync_due = partial(sync.sync_due, settings.regions, library.regions)
-    return [_following(library), Sweep("guide sync", _FOLLOW_SECONDS, sync_due)]
+    sweeps = [_following(library), Sweep("guide sync", _FOLLOW_SECONDS, sync_due)]
+    if settings.smtp_host:
+        # After a long stop, the sync gets its chance first.
+        warn = partial(mail_guide_warnings, library.database, library)
+        sweeps.append(Sweep("guide warnings", 3600, warn, first_after_seconds=3600))
+    return sweeps
 
 
 def build_sync(settings: Settings, database: Database) -> GuideSync:
@@ -68,17 +74,6 @@ def prepare_regions(settings: Settings, notify: Callable[[str], object]) -> list
             if fault := build_sync(settings, database).sync(region).fault:
                 faults.append(fault)
     return faults
-
-
-def guide_of(settings: Settings, region: str) -> Guide:
-    """The region's stored guide as a server has it. The sample needs no storing."""
-    with opened_database(settings) as database:
-        editions = GuideLibrary(database, additions(settings), regions=[region]).editions
-    if region in editions:
-        return editions[region].guide
-    if region == SAMPLE_REGION:
-        return load_guides([])[region]
-    raise InputError(f"No guide is stored for {region}; fetch it with: omos guide sync {region}")
 
 
 @contextmanager

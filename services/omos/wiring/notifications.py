@@ -10,8 +10,9 @@ from omos.store.work import Handler
 def build_notifier(database: Database) -> Handler:
     settings = load_settings()
 
-    def link(case_id: int) -> str:
-        return f"{str(settings.public_url).rstrip('/')}/inbox/cases/{case_id}"
+    def link(case_id: int | None) -> str:
+        inbox = f"{str(settings.public_url).rstrip('/')}/inbox/"
+        return inbox if case_id is None else f"{inbox}cases/{case_id}"
 
     channels: dict[Way, Channel] = {}
     if settings.smtp_host and settings.mail_from:

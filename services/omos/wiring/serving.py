@@ -35,7 +35,12 @@ class Product:
     """Accepts messages from the start, and answers them once the models are loaded."""
 
     def __init__(
-        self, settings: Settings, guides: Mapping[str, Guide], translator: Translator
+        self,
+        settings: Settings,
+        guides: Mapping[str, Guide],
+        translator: Translator,
+        *,
+        all_stored: bool = False,
     ) -> None:
         self._dispatcher = LocalDispatcher()
         self._stages: SearchingStages | None = None
@@ -43,7 +48,7 @@ class Product:
         self._cleanup = ExitStack()
         database = open_database(settings, self._dispatcher)
         settings = with_retention(settings, database)
-        self._library = open_own_library(settings, database, guides)
+        self._library = open_own_library(settings, database, guides, all_stored=all_stored)
         self.backend = Backend(
             settings=settings,
             database=database,

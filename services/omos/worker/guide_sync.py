@@ -4,16 +4,15 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
-from omos.counselor_handoff.regions import TIME_ZONE
-from omos.domain import Guide, InputError, OmosError
+from omos.counselor_handoff.regions import local_day
+from omos.domain import InputError, OmosError
 from omos.guide.cms import CmsClient, CmsNotFoundError
-from omos.guide.shrinking import sudden_losses
 from omos.logs import log_fields
 from omos.store.database import Database, now
 from omos.store.guide_syncs import claim_sync, finish_sync, sync_states, synced_regions
-from omos.store.guides import Source, load_guide, pack, store_guide, stored_guides
+from omos.store.guides import Source, stored_guides
+from omos.worker.guide_replacement import GuideShrankError, Replacement
 
 _RETRY_AFTER = timedelta(minutes=5)
 _STORING_SECONDS = 60
@@ -21,14 +20,10 @@ _STORING_SECONDS = 60
 logger = logging.getLogger(__name__)
 
 
-class GuideShrankError(OmosError):
-    code = "guide_shrank"
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SyncResult:
     changed: bool = False
-    # With `changed` too when only places or events were held back.
+    # With `changed` too when translations or places have vanished.
     fault: OmosError | None = None
 
 
@@ -60,46 +55,39 @@ class GuideSync:
 
     def _fetch_and_store(self, region: str, claim: datetime, accept_shrink: bool) -> SyncResult:
         try:
-            guide, fault = self._fetch(region, accept_shrink)
-            snapshot = pack(guide)
+            fresh, fault = self._fetch(region, accept_shrink)
         except OmosError as error:
-            snapshot, fault = None, error
+            fresh, fault = None, error
         except Exception:  # Whatever the CMS sent, the failure must be counted.
             logger.exception("A guide could not be read.")
-            snapshot, fault = None, OmosError(f"The guide of {region} is unreadable; see the log.")
-        pause = self.interval if snapshot else min(self.interval, _RETRY_AFTER)
+            fresh, fault = None, OmosError(f"The guide of {region} is unreadable; see the log.")
+        pause = self.interval if fresh else min(self.interval, _RETRY_AFTER)
         with self.database.writing() as db:
             is_mine = finish_sync(db, region, claim, pause, str(fault) if fault else None)
-            changed = is_mine and snapshot is not None and store_guide(db, snapshot, Source.CMS)
+            changed = is_mine and fresh is not None and fresh.store(db, Source.CMS)
         return SyncResult(changed=changed, fault=fault)
 
-    def _fetch(self, region: str, accept_shrink: bool) -> tuple[Guide, OmosError | None]:
-        today = self.database.clock().astimezone(ZoneInfo(TIME_ZONE)).date()
-        old = self._last_from_cms(region)
+    def _fetch(self, region: str, accept_shrink: bool) -> tuple[Replacement, OmosError | None]:
         try:
-            fresh = self.cms.fetch_guide(region, today=today)
+            guide = self.cms.fetch_guide(region, today=local_day(self.database.clock()))
         except CmsNotFoundError as error:
-            if old:
+            if self._came_from_cms(region):
                 raise
             # The CMS has never known it, so this is a slip in the name or the address.
             raise InputError(str(error)) from None
-        losses = sudden_losses(old, fresh, today) if old and not accept_shrink else []
-        if not losses:
-            return fresh, None
-        fault = GuideShrankError(
-            f"The CMS sent only {', '.join(map(str, losses))} for {region}, so the last good ones "
-            f"are kept; if that is right, run: omos guide sync {region} --accept-shrink"
-        )
-        if any(loss.is_of_pages for loss in losses):
-            raise fault
-        # One cancelled event can empty its list, and must not freeze the whole guide.
-        kept = {page.path: page for loss in losses for page in loss.before}
-        return Guide(region, {**kept, **fresh.pages}), fault
+        fresh = Replacement.prepare(self.database, guide, accept_shrink=accept_shrink)
+        sent = f"The CMS sent {fresh.remainder}"
+        remedy = f"if that is right, run: omos guide sync {region} --accept-shrink"
+        if any(loss.is_of_main_pages for loss in fresh.losses):
+            raise GuideShrankError(f"{sent}, so the last good guide is kept; {remedy}")
+        # Kept translations would go on saying what the German pages no longer do.
+        fault = GuideShrankError(f"{sent}, and OMoS goes on without the others; {remedy}")
+        return fresh, fault if fresh.losses else None
 
-    def _last_from_cms(self, region: str) -> Guide | None:
+    def _came_from_cms(self, region: str) -> bool:
         with self.database.reading() as db:
             stored = stored_guides(db).get(region)
-            return load_guide(db, region) if stored and stored.source is Source.CMS else None
+        return stored is not None and stored.source is Source.CMS
 
 
 def _log(result: SyncResult) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 
 from omos.counselor_handoff.accounts import Account, Role
+from omos.counselor_handoff.guide_warnings import guide_warnings
 from omos.counselor_handoff.sign_ins import signed_in_account
 from omos.domain import OmosError
 from omos.gateway.backend import Backend, TheBackend
@@ -24,6 +25,8 @@ def current_account(request: Request, backend: TheBackend) -> Account | None:
     """Looked up at each request, so that a revoked sign-in or role ends at once."""
     with backend.database.reading() as db:
         account = signed_in_account(db, request.cookies.get(VISIT_COOKIE, ""))
+        if account and account.role is not Role.COUNSELOR:
+            request.state.guide_warnings = guide_warnings(db, regions_of(account, backend))
     request.state.account = account
     return account
 

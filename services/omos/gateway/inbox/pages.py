@@ -54,6 +54,7 @@ class Pages:
         notice = "" if is_refresh else unquote(request.cookies.get(cookies.NOTICE_COOKIE, ""))
         frame = {
             "account": getattr(request.state, "account", None),
+            "guide_warnings": getattr(request.state, "guide_warnings", ()),
             "form_token": form_token(visit),
             "form_id": new_token(),
             "path": request.url.path,

@@ -1,6 +1,6 @@
 """The guides that every replica serves, and when each is fetched again."""
 
-from sqlalchemy import Boolean, Column, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Integer, LargeBinary, Table, Text
 
 from omos.store.tables import Moment, metadata
 
@@ -18,6 +18,16 @@ guides = Table(
     # Whether a retriever has indexed some version of it.
     Column("answerable", Boolean, nullable=False),
     Column("content", LargeBinary, nullable=False),
+    # By day and list, how many pages the guide had before it was replaced.
+    Column("earlier_sizes", JSON(none_as_null=True)),
+)
+
+# What `omos serve --pages` was given. The files stay the source, and are read at each start.
+guide_paths = Table(
+    "guide_paths",
+    metadata,
+    Column("region", Text, primary_key=True),
+    Column("paths", JSON, nullable=False),
 )
 
 guide_syncs = Table(
