@@ -123,11 +123,16 @@ def test_serve_with_no_guide_at_all_stops_with_the_cause(cms):
         assert process.wait() == 1
 
 
-def test_an_import_that_loses_most_of_the_guide_changes_nothing(omos, pages, tmp_path):
+@pytest.mark.parametrize("is_stored", [True, False], ids=["stored", "served from files"])
+def test_an_import_that_loses_most_of_the_guide_changes_nothing(omos, pages, tmp_path, is_stored):
     whole, other = tmp_path / "whole.json", tmp_path / "other.json"
     whole.write_text(json.dumps([page_entry(f"/dorf/de/{number}/") for number in range(20)]))
     other.write_text(json.dumps([page_entry("/weiler/de/amt/")]))
-    omos("guide", "sync", "--pages", whole)
+    if is_stored:
+        omos("guide", "sync", "--pages", whole)
+    else:
+        with opened_database(load_settings()) as database, database.writing() as db:
+            record_paths(db, ["dorf"], [whole])
 
     code, output = omos("guide", "sync", "--pages", other, "--pages", pages)
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from omos.domain import Guide, OmosError
+from omos.domain import Guide, InputError, OmosError
+from omos.guide.loading import load_guides
 from omos.guide.losses import Loss, list_sizes, sudden_losses
 from omos.store.database import Database
-from omos.store.guide_paths import forget_paths
+from omos.store.guide_paths import forget_paths, recorded_paths
 from omos.store.guide_sizes import forget_sizes, largest_sizes, note_sizes
 from omos.store.guide_syncs import forget_sync
 from omos.store.guides import Snapshot, Source, load_guide, pack, store_guide
@@ -28,11 +29,14 @@ class Replacement:
     old_sizes: Counter[str] | None
 
     @classmethod
-    def prepare(cls, database: Database, guide: Guide, *, accept_shrink: bool) -> "Replacement":
+    def prepare(
+        cls, database: Database, guide: Guide, *, accept_shrink: bool, served: Guide | None = None
+    ) -> "Replacement":
+        """`served` is a guide that is in use in place of the stored one."""
         if accept_shrink:
             return cls(pack(guide), [], None)
         with database.reading() as db:
-            old, earlier = load_guide(db, guide.region), largest_sizes(db, guide.region)
+            old, earlier = served or load_guide(db, guide.region), largest_sizes(db, guide.region)
         old_sizes = list_sizes(old) if old else Counter()
         return cls(pack(guide), sudden_losses(earlier | old_sizes, guide), old_sizes)
 
@@ -54,7 +58,9 @@ def import_guides(
 ) -> dict[str, bool]:
     """Store all of them or none, and say by region whether it changed."""
     prepared = {
-        guide.region: Replacement.prepare(database, guide, accept_shrink=accept_shrink)
+        guide.region: Replacement.prepare(
+            database, guide, accept_shrink=accept_shrink, served=_from_files(database, guide.region)
+        )
         for guide in guides
     }
     if shrunk := [each.remainder for each in prepared.values() if each.losses]:
@@ -67,3 +73,13 @@ def import_guides(
         for region in prepared:
             forget_sync(db, region)
         return {region: each.store(db, Source.FILES) for region, each in prepared.items()}
+
+
+def _from_files(database: Database, region: str) -> Guide | None:
+    """What `omos serve --pages` recorded, which an import replaces too."""
+    with database.reading() as db:
+        paths = recorded_paths(db).get(region)
+    try:
+        return load_guides(paths).get(region) if paths else None
+    except InputError:  # Files that are gone cannot be lost.
+        return None
