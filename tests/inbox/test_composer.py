@@ -48,6 +48,19 @@ def test_a_second_note_sent_the_same_way_is_a_note(case, product, newcomer):
     assert_accessible(case)
 
 
+def test_a_note_that_was_resumed_from_its_draft_keeps_the_mode_too(case, product):
+    begin_note(case)
+    case.keyboard.insert_text("Frist")
+    expect(case.get_by_text("Entwurf gespeichert")).to_be_visible()
+    case.goto(f"{product.url}/inbox/cases/1")
+    case.get_by_label("Ihre Notiz").press("Control+Enter")
+    expect(case.get_by_role("log")).to_contain_text("Frist")
+
+    case.reload()
+
+    expect(case.get_by_label("Ihre Notiz")).to_be_visible()
+
+
 def test_the_note_mode_outlasts_a_reload_and_a_passage_from_the_guide(case):
     begin_note(case)
     case.reload()

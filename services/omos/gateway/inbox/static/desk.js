@@ -62,6 +62,12 @@ async function insert(passage) {
   focusComposer();
 }
 
+// In the address it outlasts a reload, also once the draft that chose it has been sent.
+function keepMode() {
+  const chosen = composer.querySelector("[name=tab]:checked");
+  if (chosen) window.history.replaceState(null, "", `?tab=${chosen.value}`);
+}
+
 // The history gives way as the composer grows, and should do so at its top.
 function keepEndInView() {
   let height = history.clientHeight;
@@ -93,10 +99,8 @@ function enhanceCase() {
     event.preventDefault();
     event.target.closest("form")?.querySelector("[data-shortcut]").click();
   });
-  // So that the mode outlasts a reload.
-  composer.addEventListener("change", ({ target }) => {
-    if (target.name === "tab") window.history.replaceState(null, "", `?tab=${target.value}`);
-  });
+  composer.addEventListener("change", keepMode);
+  composer.addEventListener("submit", keepMode);
   keepDrafts(composer);
   keepEndInView();
 }
