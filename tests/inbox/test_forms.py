@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from omos.counselor_handoff.accounts import get_account
+from omos.counselor_handoff.appointments import upcoming_appointment
 from omos.counselor_handoff.cases import CaseState
 from omos.counselor_handoff.notes import read_notes
 from omos.counselor_handoff.regions import get_region_settings
@@ -173,3 +174,18 @@ def test_an_invitation_that_is_sent_twice_shows_its_one_link_twice(ada, client, 
     assert first == second
     assert Staff(client).get(first).status_code == 200
     assert ada.text(page.removesuffix("/new")).count(typed["name"]) == 1
+
+
+def test_an_older_preview_does_not_cancel_a_newer_appointment(ada, database):
+    meeting = {"day": "2026-07-01", "time": "10:00", "language": "de"}
+    older = Form(ada, ada.post(f"{CASE}/appointment", **meeting, place="Rathaus"), "place")
+    Form(ada, ada.post(f"{CASE}/appointment", **meeting, place="Schule"), "place").send()
+
+    refusal = older.send()
+    with database.reading() as db:
+        assert (refusal.status_code, upcoming_appointment(db, 1).place) == (409, "Schule")
+    assert "Schule" in text_of(refusal)
+
+    Form(ada, Form(ada, refusal, "place").send(), "place").send()
+    with database.reading() as db:
+        assert upcoming_appointment(db, 1).place == "Rathaus"

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Form, Response
 from sqlalchemy import Connection
 
 from omos import languages
-from omos.counselor_handoff import appointments
+from omos.counselor_handoff import appointments, desk
 from omos.counselor_handoff.appointment_texts import Meeting, proposal_text
 from omos.counselor_handoff.regions import TIME_ZONE
 from omos.domain import InputError
@@ -18,6 +18,7 @@ from omos.gateway.inbox.composing import Kept, Language, tidy
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.previews import Preview, there_and_back
 from omos.gateway.inbox.submissions import TheSubmission
+from omos.gateway.inbox.versions import Fields, version_of
 from omos.languages import GERMAN
 from omos.store.database import now
 
@@ -71,6 +72,7 @@ def preview_appointment(screen: TheCase, form: TheForm, typed: Kept) -> Response
         else (meeting.bring, meeting.bring)
     )
     fields = {name: str(value) for name, value in asdict(form).items()}
+    fields["version"] = version_of(_replacing(replaced))
     preview = Preview(
         language=form.language,
         german=proposal_text(meeting, GERMAN, replaced),
@@ -89,9 +91,10 @@ def send_appointment(
         meeting = form.meeting(now(db))
         if translation:
             meeting = replace(meeting, bring=tidy(translation), bring_original=meeting.bring)
-        appointments.propose(
-            db, screen.case.id, screen.account, meeting, form.language, submission.key
-        )
+        case = desk.lock_case(db, screen.case.id, screen.account)
+        replaced = appointments.upcoming_appointment(db, case.conversation_id)
+        appointments.propose(db, case.id, screen.account, meeting, form.language, submission.key)
+        submission.check_version(_replacing(replaced))
 
     return screen.send(submission, typed, send)
 
@@ -103,3 +106,8 @@ def cancel_appointment(
     return screen.act(
         submission, lambda db: appointments.cancel(db, screen.case.id, screen.account, sequence)
     )
+
+
+def _replacing(appointment: appointments.Appointment | None) -> Fields:
+    """A proposal cancels no appointment but the one that its preview named."""
+    return {"appointment": str(appointment.sequence if appointment else 0)}
