@@ -126,6 +126,20 @@ def test_a_translated_file_is_written_beside_the_original(omos, database, monkey
     assert [each.lines[2] for each in topic.versions] == [f"In English: {LINES[1]}", LINES[1]]
 
 
+def test_an_export_renews_a_blank_answer_file_and_keeps_a_filled_one(omos, database):
+    quiz = Path("set/quiz.jsonl")
+    add(database, evidence=(2,))
+    omos(EXPORT)
+    blank = quiz.read_text()
+    quiz.write_text('{"id": 999, "answer": ""}')
+    omos(EXPORT)
+    assert quiz.read_text() == blank
+
+    quiz.write_text(filled := blank.replace('"answer": ""', '"answer": "Nichts."'))
+    assert "holds answers" in omos(EXPORT).err
+    assert quiz.read_text() == filled != blank
+
+
 def test_an_export_replaces_its_own_files_and_no_others(omos, database):
     add(database, evidence=(2,))
     omos(EXPORT)

@@ -11,15 +11,17 @@ from babel import Locale
 from omos import languages
 from omos.cli.evaluate_outputs import save
 from omos.domain import InputError, OmosError
+from omos.files import read_json_lines
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.wiring.translation import build_translator
 from omos.workshop import export
 from omos.workshop.corpus_statistics import describe
 from omos.workshop.quiz import quiz_questions
-from omos.workshop.systems import blank_answer_file
+from omos.workshop.systems import blank_answer_file, read_answers
 
 _STATISTICS = "statistics.json"
+_QUIZ = "quiz.jsonl"
 _SUBSET_FILE = re.compile(r"(all|train|dev|test|hard)_[a-z-]+\.json")
 
 
@@ -34,6 +36,7 @@ def write_export(
 ) -> None:
     targets = list(dict.fromkeys(map(_language, codes)))
     earlier = _earlier_files(out)
+    _check_blank(out / _QUIZ)
     corpus = export.collect(database, region, people_only=people_only)
     files = export.as_files([*corpus.entries, *_translations(settings, corpus, targets)])
     statistics = json.dumps(
@@ -46,7 +49,7 @@ def write_export(
     for stale in earlier - files.keys():
         (out / stale).unlink()
     with database.reading() as db:
-        save(out / "quiz.jsonl", blank_answer_file(quiz_questions(db, region)))
+        save(out / _QUIZ, blank_answer_file(quiz_questions(db, region)))
     print(statistics)
     if by_model := sum(bool(entry.label.model) for entry in corpus.entries):
         print(
@@ -70,6 +73,12 @@ def _earlier_files(out: Path) -> set[str]:
     return names
 
 
+def _check_blank(quiz: Path) -> None:
+    is_written = quiz.is_file() and quiz.stat().st_size
+    if is_written and any(read_answers(read_json_lines(quiz), str(quiz)).values()):
+        raise InputError(f"{quiz} holds answers and would be overwritten; rename it first.")
+
+
 def _translations(
     settings: Settings, corpus: export.Corpus, targets: Sequence[str]
 ) -> list[export.Entry]:
@@ -82,7 +91,7 @@ def _translations(
         if failed and not translated:
             raise OmosError(
                 f"Nothing could be translated into {language}; set up a translator "
-                "(OMOS_TRANSLATORS, OMOS_DEEPL_KEY or OMOS_LLM_URL), or leave out --translate."
+                "(OMOS_TRANSLATORS or OMOS_DEEPL_KEY), or leave out --translate."
             )
         if failed:
             print(f"{language}: left out {failed} with an untranslated line.", file=sys.stderr)
