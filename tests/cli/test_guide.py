@@ -9,9 +9,11 @@ import pytest
 
 from omos.cli.main import main
 from omos.domain import InputError
+from omos.guide.loading import load_guides
 from omos.settings import load_settings
 from omos.store.conversations import create_conversation
 from omos.store.guide_paths import record_paths
+from omos.store.guides import Source, pack, store_guide
 from omos.wiring.guides import opened_database
 from omos.wiring.installed_guides import default_regions, guide_of, unstored_guides
 from tests.support.cms import page_entry, replay_cms
@@ -141,6 +143,16 @@ def test_an_import_that_loses_most_of_the_guide_changes_nothing(omos, pages, tmp
     assert len(guide_of(load_settings(), "dorf").pages) == 20
     assert omos("guide", "sync", "--pages", pages, "--accept-shrink")[0] == 0
     assert omos("guide", "sync", "--pages", pages)[0] == 0
+
+
+def test_a_small_file_that_is_served_hides_no_stored_guide_from_the_check(omos, pages, tmp_path):
+    whole = tmp_path / "whole.json"
+    whole.write_text(json.dumps([page_entry(f"/dorf/de/{number}/") for number in range(20)]))
+    with opened_database(load_settings()) as database, database.writing() as db:
+        store_guide(db, pack(load_guides([whole])["dorf"]), Source.FILES)
+        record_paths(db, ["dorf"], [pages])
+
+    assert "only 1 of 20 pages" in omos("guide", "sync", "--pages", pages)[1]
 
 
 def test_a_restart_without_flags_serves_what_is_stored_and_recorded(omos, pages):

@@ -213,8 +213,9 @@ def test_a_restore_hits_no_database_but_the_one_that_is_meant(omos, tmp_path):
 
     assert "is in use" in omos(*restore, **live).err
     server.engine.dispose()
-    assert "two databases" in omos(*restore, "--data-dir", tmp_path / "scratch", **live).err
-    assert "two databases" in omos("db", "expire", "--data-dir", tmp_path / "scratch", **live).err
+    others = ("db expire", "guide remove stadt", "guide sync --sample")
+    for command in (restore, *map(str.split, others)):
+        assert "two databases" in omos(*command, "--data-dir", tmp_path / "scratch", **live).err
     assert "itself" in omos("db", "restore", tmp_path / "live/omos.db", "--replace", **live).err
     assert "Ada" in omos("account", "list", **live).out
 

@@ -42,7 +42,8 @@ def sync(
         raise InputError("Give only one of regions, --pages and --sample.")
     if accept_shrink and not (named or pages or sample):
         raise InputError("Name the region whose shrinking you accept.")
-    with opened_database(data_dir) as (settings, database):
+    deletes = bool(pages or sample or accept_shrink)
+    with opened_database(data_dir, deletes=deletes) as (settings, database):
         if pages or sample:
             _import(database, pages or [], accept_shrink)
         else:
@@ -82,7 +83,7 @@ def remove(region: str, data_dir: DataDir = None) -> None:
     """Stop serving and fetching a region. Its conversations stay."""
     from omos.store.guides import remove_guide
 
-    with opened_database(data_dir) as (settings, database):
+    with opened_database(data_dir, deletes=True) as (settings, database):
         if region in settings.regions:
             raise InputError(f"{region} would be fetched again; take it out of OMOS_REGIONS first.")
         with database.writing() as db:

@@ -18,13 +18,15 @@ DataDir = Annotated[Path | None, typer.Option(help="Where the database is kept."
 
 @contextmanager
 def opened_database(
-    data_dir: Path | None, *, must_exist: bool = False
+    data_dir: Path | None, *, must_exist: bool = False, deletes: bool = False
 ) -> Iterator[tuple["Settings", "Database"]]:
     """With `must_exist`, a mistyped folder is refused rather than given an empty database."""
     from omos.settings import load_settings
-    from omos.wiring.store import missing_database_file, open_database
+    from omos.wiring.store import check_one_database, missing_database_file, open_database
 
     settings = load_settings(data_dir=data_dir)
+    if deletes:
+        check_one_database(settings, data_dir)
     if must_exist and (missing := missing_database_file(settings)):
         raise InputError(
             f"There is no database {missing}; check --data-dir and OMOS_DATABASE_URL, "

@@ -36,8 +36,10 @@ class Replacement:
         if accept_shrink:
             return cls(pack(guide), [], None)
         with database.reading() as db:
-            old, earlier = served or load_guide(db, guide.region), largest_sizes(db, guide.region)
-        old_sizes = list_sizes(old) if old else Counter()
+            stored, earlier = load_guide(db, guide.region), largest_sizes(db, guide.region)
+        old_sizes: Counter[str] = Counter()
+        for old in filter(None, (stored, served)):
+            old_sizes |= list_sizes(old)
         return cls(pack(guide), sudden_losses(earlier | old_sizes, guide), old_sizes)
 
     @property
