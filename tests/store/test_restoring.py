@@ -5,15 +5,16 @@ from datetime import date
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 
 from omos.chat.devices import conversation_for
 from omos.counselor_handoff import accounts, administration, reviewed_answers
 from omos.counselor_handoff.passwords import password_matches
+from omos.counselor_handoff.regions import RegionSettings, get_region_settings
 from omos.counselor_handoff.sign_ins import sign_out, signed_in_account
 from omos.domain import InputError
 from omos.store import guides
-from omos.store.backups import back_up
+from omos.store.backups import back_up, opened_file
 from omos.store.conversations import create_conversation
 from omos.store.database import Database
 from omos.store.engines import open_engine
@@ -160,6 +161,20 @@ def test_the_record_deletes_no_stranger_with_the_same_id(database, elsewhere, cl
     assert column(database, "reviewed_answers", "state") == ["draft", "draft"]
 
 
+@pytest.mark.usefixtures("tuesday")
+def test_a_copy_of_the_servers_file_from_before_the_record_publishes_nothing_withdrawn(
+    monday, database, tmp_path
+):
+    with opened_file(monday.file) as copy, copy.writing() as db:
+        db.execute(update(TABLES["installation"]).values(lineage="made by its migration"))
+
+    assert restore(monday.file, database, replace=True, keep_in=tmp_path).is_move
+
+    assert opens(database, monday.stays, monday.leaves, monday.stolen) == [True, False, False]
+    assert column(database, "accounts", "active") == [False, True, True]
+    assert column(database, "reviewed_answers", "state") == ["draft", "draft", "approved"]
+
+
 def test_what_is_replaced_is_kept_in_private_for_seven_days(monday, client, database, tmp_path):
     later = Newcomer.start(client)
 
@@ -194,3 +209,24 @@ def test_a_database_is_in_use_even_while_its_server_is_idle(
     database.engine.dispose()
     with alone_with(database_url) as alone:
         assert restore(monday.file, alone, replace=True, keep_in=tmp_path).rows
+
+
+def test_a_removed_receiver_and_a_corrected_number_do_not_return(database, tmp_path):
+    def save(**values):
+        with database.writing() as db:
+            administration.change_region(db, None, REGION, RegionSettings(**values))
+
+    save(
+        name="Stadt",
+        notify_emails=["left@example.org"],
+        notify_webhook=True,
+        emergency_numbers={"women": "0821 111"},
+    )
+    back_up(database, file := tmp_path / "monday.db")
+    save(name="Versehen", emergency_numbers={"women": "0821 222"})
+
+    restore(file, database, replace=True, keep_in=tmp_path)
+
+    with database.reading() as db:
+        restored = get_region_settings(db, REGION)
+    assert restored == RegionSettings(name="Stadt", emergency_numbers={"women": "0821 222"})

@@ -14,6 +14,7 @@ from omos.counselor_handoff.accounts import list_accounts
 from omos.counselor_handoff.public_holidays import State, is_holiday
 from omos.domain import HandoffPolicy, InputError, RegionRules
 from omos.settings.notifications import MailAddress
+from omos.store.revocations import record_revocation
 from omos.store.tables.regions import region_settings
 from omos.store.upserts import upsert
 
@@ -145,3 +146,4 @@ def save_region_settings(db: Connection, region: str, settings: RegionSettings) 
         .values(region=region, **values)
         .on_conflict_do_update(index_elements=["region"], set_=values)
     )
+    record_revocation(db, region_settings, region_settings.c.region == region)

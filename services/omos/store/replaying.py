@@ -13,6 +13,7 @@ from omos.store.schema import all_tables
 from omos.store.tables.accounts import accounts, password_links, setup_links, sign_ins
 from omos.store.tables.conversations import devices, transfer_codes
 from omos.store.tables.installation import installation, revocations
+from omos.store.tables.regions import region_settings
 from omos.store.tables.reviewed_answers import reviewed_answers
 from omos.store.tables.workshop import (
     workshop_annotations,
@@ -31,6 +32,8 @@ _CARRIED = {
     ),
     workshop_invitations: ("revoked",),
 }
+# The same for a region's settings: who is told of cases, and whom people call.
+_CARRIED_SETTINGS = ("notify_emails", "notify_webhook", "emergency_numbers")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +80,8 @@ def replay(db: Connection, aftermath: Aftermath, *, is_move: bool) -> None:
         table = tables[entry["table_name"]]
         if aftermath.is_same_lineage or entry["born_at"] or table is devices:
             _apply(db, table, entry, present)
+        elif table is reviewed_answers:  # Nothing tells whether this is the same answer.
+            _unapprove(db, *_concerns(table, entry))
     if aftermath.is_same_lineage or stored_retention_days(db) is None:
         store_retention_days(db, aftermath.retention_days)
     if aftermath.is_same_lineage or not is_move:
@@ -101,7 +106,12 @@ def _concerns(table: Table, entry: RowMapping) -> list[ColumnElement[bool]]:
 
 def _apply(db: Connection, table: Table, entry: RowMapping, present: RowMapping | None) -> None:
     concerned = _concerns(table, entry)
-    if not entry["deleted"]:
+    if table is region_settings:
+        restored = db.scalar(select(table.c.settings).where(*concerned)) or {}
+        later = present["settings"] if present else {}
+        carried = {name: later[name] for name in _CARRIED_SETTINGS if name in later}
+        db.execute(update(table).where(*concerned).values(settings=restored | carried))
+    elif not entry["deleted"]:
         values = {name: present[name] for name in _CARRIED[table]} if present else _shut(db, table)
         db.execute(update(table).where(*concerned).values(values))
     elif present is None:
@@ -122,10 +132,15 @@ def _shut(db: Connection, table: Table) -> dict[str, Any]:
     return states[table]
 
 
+def _unapprove(db: Connection, *conditions: ColumnElement[bool]) -> None:
+    approved = update(reviewed_answers).filter_by(state="approved")
+    db.execute(approved.where(*conditions).values(state="draft"))
+
+
 def _distrust(db: Connection) -> None:
     """Nobody knows what was taken back, so whatever lets people in or is public waits for a yes."""
     db.execute(update(accounts).values(password_hash="", invited=True))
-    db.execute(update(reviewed_answers).filter_by(state="approved").values(state="draft"))
+    _unapprove(db)
     db.execute(update(workshop_invitations).values(revoked=True))
     for table in _PASSES:
         db.execute(delete(table))
