@@ -23,9 +23,11 @@ def everything_said(language):
         notices.machine_translated_notice(language),
         notices.partly_answered_notice(language),
         notices.busy_notice(language),
+        notices.depends_on_status_notice(language),
     ]
     for rules in (RegionRules(handoff=policy) for policy in HandoffPolicy):
         texts += [notices.emergency_reply(danger, language, rules).message for danger in Danger]
+        texts.append(notices.choices_reply(language, (), rules).message)
         builders = (notices.human_reply, notices.not_found_reply, notices.stage_failed_reply)
         texts += [build(language, rules).message for build in builders]
     return "\n".join(texts)

@@ -5,7 +5,16 @@ from babel import Locale
 from omos import languages
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
-from omos.domain import Danger, EmergencyNumber, HandoffPolicy, Outcome, Reason, RegionRules, Reply
+from omos.domain import (
+    Choice,
+    Danger,
+    EmergencyNumber,
+    HandoffPolicy,
+    Outcome,
+    Reason,
+    RegionRules,
+    Reply,
+)
 
 _CALL_NOW = "If you or someone else is in danger, call now:"
 _CANNOT_SEND_HELP = "This chat cannot send help, and it may be that nobody is reading right now."
@@ -24,6 +33,11 @@ _NO_COUNSELORS = (
 _GREETING = "Hello! I am an automatic assistant. What would you like to know about life here?"
 _FAREWELL = "Gladly, and all the best! Write again whenever you have a question."
 _UNCLEAR = "I did not understand that. Please write your question in a few words."
+_WHICH_ONE = "Do you mean one of these?"
+_DEPENDS_ON_STATUS = (
+    "What applies depends on your residence status. Check whom each part is for, "
+    "or tell me your status."
+)
 _NOT_FOUND = "I found no reliable answer to this in the guide."
 _STAGE_FAILED = "I cannot answer right now because of a technical problem."
 # The Integreat app has no button for this.
@@ -88,6 +102,18 @@ def unclear_reply(language: str) -> Reply:
     )
 
 
+def choices_reply(language: str, choices: tuple[Choice, ...], rules: RegionRules) -> Reply:
+    """Opens no case, so it says how to get a person."""
+    way_out = _TRY_OTHER_WORDS if rules.handoff is HandoffPolicy.OFF else _COUNSELOR_OFFERED
+    return Reply(
+        outcome=Outcome.NO_ANSWER,
+        language=language,
+        reason=Reason.UNCLEAR,
+        message=_say(language, _WHICH_ONE, way_out),
+        choices=choices,
+    )
+
+
 def not_found_reply(language: str, rules: RegionRules) -> Reply:
     return _no_answer(Reason.NOT_FOUND, language, rules, _NOT_FOUND, _TRY_OTHER_WORDS)
 
@@ -102,6 +128,10 @@ def untranslated_notice(language: str, quoted_language: str) -> str:
 
 def machine_translated_notice(language: str) -> str:
     return _say(language, _MACHINE_TRANSLATED)
+
+
+def depends_on_status_notice(language: str) -> str:
+    return _say(language, _DEPENDS_ON_STATUS)
 
 
 def partly_answered_notice(language: str) -> str:
