@@ -178,6 +178,8 @@ class Quote:
     page_version: str = ""
     # The heading that the line stands under, as shown to the asker.
     heading: str | None = None
+    # The same as it stands on the page, where `heading` is a machine translation.
+    original_heading: str | None = None
     links: tuple[Link, ...] = ()
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from omos.answering import notices
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.domain import Danger, Guide, Line, Outcome, Page, Passage, Quote, Reply
+from tests.support.replies import CHOICES, sectioned_answer
 
 REGION = "musterstadt"
 OTHER_REGION = "anderstadt"
@@ -13,6 +14,8 @@ ANSWER = "Die Kaution darf höchstens drei Monatsmieten betragen."
 
 ANSWERED = "Wie hoch darf die Kaution sein?"
 UNANSWERED = "Wie hoch ist die Hundesteuer?"
+BROAD = "Probleme zu Hause"
+SECTIONED = "Darf ich arbeiten?"
 GREETING = "Hallo"
 ASKS_FOR_PERSON = "Ich möchte mit einem Menschen sprechen."
 # The first is caught by its wording on arrival, the second only by the triage stage.
@@ -74,6 +77,10 @@ class ScriptedStages:
 
     def deliver(self, inquiry):
         self._enter("deliver", inquiry.question)
+        if inquiry.question.text == BROAD:
+            return notices.choices_reply(inquiry.language, CHOICES, inquiry.question.rules)
+        if inquiry.question.text == SECTIONED:
+            return sectioned_answer(inquiry.language)
         if not any(search.excerpt for search in inquiry.searches):
             return notices.not_found_reply(inquiry.language, inquiry.question.rules)
         page = inquiry.searches[0].excerpt.page

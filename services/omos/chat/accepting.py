@@ -1,13 +1,14 @@
 """Takes a newcomer's message in. Once this has committed, the message will get an outcome."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from sqlalchemy import Connection
 
 from omos.answering.notices import emergency_reply
 from omos.answering.triage.wording import danger_in
+from omos.chat.choosing import chosen_by
 from omos.chat.outcomes import conclude
 from omos.chat.stages import TRIAGE
 from omos.counselor_handoff.cases import note_newcomer_message
@@ -89,6 +90,9 @@ def accept_message(
         if sent.author is not Author.NEWCOMER or sent.text != arrival.text:
             raise ConflictError("Another message has this client_id; give each its own.")
         return sent
+    if chosen := chosen_by(db, conversation_id, arrival.text, conversation.last_sequence + 1):
+        # The words are our own, however alarming a label sounds.
+        arrival = replace(arrival, danger=None, language=chosen.language)
     if arrival.danger is None:
         _admit(db, conversation_id, limits, address)
     if arrival.ui_language and arrival.ui_language != conversation.language:

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
 from omos.answering.ports import Inquiry, Stages
+from omos.chat.choosing import chosen_by, in_words
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
@@ -72,17 +73,19 @@ def _message_of(db: Connection, job: Job) -> Message:
 
 def _as_question(db: Connection, message: Message) -> Question:
     conversation = get_conversation(db, message.conversation_id)
-    latest_first = db.scalars(
-        select(messages.c.text)
+    latest_first = db.execute(
+        select(messages.c.text, messages.c.sequence)
         .where(messages.c.conversation_id == conversation.id)
         .where(messages.c.author == Author.NEWCOMER, messages.c.sequence < message.sequence)
         .order_by(messages.c.sequence.desc())
         .limit(_HISTORY_MESSAGES)
     ).all()
+    chosen = chosen_by(db, conversation.id, message.text, message.sequence)
     return Question(
-        text=message.text,
+        text=chosen.choice.label if chosen else message.text,
         region=conversation.region,
-        ui_language=conversation.language,
-        history=tuple(reversed(latest_first)),
+        ui_language=chosen.language if chosen else conversation.language,
+        history=tuple(in_words(db, conversation.id, *row) for row in reversed(latest_first)),
         rules=region_rules(db, conversation.region),
+        choice=chosen.choice if chosen else None,
     )

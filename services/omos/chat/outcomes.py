@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, insert
 
 from omos.answering.notices import stage_failed_reply
+from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed, note_outcome
 from omos.counselor_handoff.regions import region_rules
@@ -75,7 +76,7 @@ def conclude_as_failed(db: Connection, question: Message) -> None:
 
 
 def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:
-    draft = Draft(author=Author.BOT, text=_plain_text(reply), language=reply.language, reply=reply)
+    draft = Draft(author=Author.BOT, text=plain_text(reply), language=reply.language, reply=reply)
     return append_message(db, conversation.id, draft)
 
 
@@ -126,8 +127,3 @@ def _record(db: Connection, question: Message, reply: Reply | None) -> None:
             logger.info("Outcome recorded.")
 
     after_commit(db, report)
-
-
-def _plain_text(reply: Reply) -> str:
-    lines = [quote.text for quote in reply.quotes]
-    return "\n".join([*lines, reply.message] if reply.message else lines)

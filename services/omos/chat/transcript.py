@@ -1,13 +1,13 @@
 """A conversation as plain text, for the newcomer to keep."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from omos.answering.notices import machine_translated_notice
 from omos.catalogues import SOURCE_LANGUAGE, catalogue
+from omos.chat.quotations import by_heading, by_page, tappable_links
 from omos.counselor_handoff.regions import TIME_ZONE
-from omos.domain import Reply
+from omos.domain import Quote, Reply
 from omos.store.conversations import Author, Message
 
 
@@ -39,15 +39,31 @@ def _written_lines(message: Message) -> Iterator[str]:
 
 
 def _reply_lines(reply: Reply) -> Iterator[str]:
-    for (title, updated, url), quotes in groupby(
-        reply.quotes, lambda q: (q.title, q.updated, q.url)
-    ):
-        for quote in quotes:
-            yield f"> {quote.text}"
-            if quote.machine_translated:
-                yield f"  ({quote.original})"
-        yield ", ".join(str(part) for part in (title, updated, url) if part)
+    for of_page in by_page(reply.quotes):
+        for position, quotes in enumerate(by_heading(of_page)):
+            if position:
+                yield ">"
+            yield from _quoted_lines(quotes)
+        source = of_page[0]
+        yield ", ".join(str(part) for part in (source.title, source.updated, source.url) if part)
     if reply.message:
         yield reply.message
+    for number, choice in enumerate(reply.choices, 1):
+        yield f"{number}. " + ", ".join(filter(None, (choice.label, choice.url)))
     for page in reply.related:
         yield "- " + ", ".join(filter(None, (page.title, page.url)))
+
+
+def _quoted_lines(quotes: list[Quote]) -> Iterator[str]:
+    heading, original_heading = quotes[0].heading, quotes[0].original_heading
+    if heading:
+        yield f"> # {heading}"
+    if original_heading not in {None, heading}:
+        yield f"  ({original_heading})"
+    for quote in quotes:
+        yield f"> {quote.text}"
+        if quote.machine_translated:
+            yield f"  ({quote.original})"
+        for link in tappable_links(quote):
+            if link.url not in quote.text:
+                yield f"  {link.text}: {link.url}"

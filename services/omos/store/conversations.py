@@ -141,6 +141,21 @@ def read_messages(db: Connection, conversation_id: int, *, after: int = 0) -> li
     return _find(db, messages.c.conversation_id == conversation_id, messages.c.sequence > after)
 
 
+def latest_responses(
+    db: Connection, conversation_id: int, *, before: int, count: int
+) -> list[Message]:
+    """What bot and counselors wrote before that sequence number, the latest first."""
+    latest = (
+        select(messages.c.id)
+        .where(messages.c.conversation_id == conversation_id, messages.c.sequence < before)
+        .where(messages.c.author.in_((Author.BOT, Author.COUNSELOR)))
+        .order_by(messages.c.sequence.desc())
+        .limit(count)
+        .correlate(None)
+    )
+    return _find(db, messages.c.id.in_(latest))[::-1]
+
+
 def get_message(db: Connection, message_id: int) -> Message:
     for message in _find(db, messages.c.id == message_id):
         return message

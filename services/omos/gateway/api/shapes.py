@@ -12,7 +12,17 @@ from omos.counselor_handoff.accounts import get_account
 from omos.counselor_handoff.appointments import Appointment, AppointmentState, appointments_of
 from omos.counselor_handoff.cases import open_case_of
 from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
-from omos.domain import EmergencyNumber, HandoffPolicy, LineKind, Outcome, PageLink, Passage, Reason
+from omos.domain import (
+    Choice,
+    EmergencyNumber,
+    HandoffPolicy,
+    LineKind,
+    Link,
+    Outcome,
+    PageLink,
+    Passage,
+    Reason,
+)
 from omos.store import jobs
 from omos.store.conversations import Author, Event, Message, get_conversation, read_messages
 from omos.store.database import now
@@ -42,6 +52,9 @@ class QuoteView(_Shape):
     kind: LineKind
     block: int = Field(description="Lines of one paragraph or list item share a block.")
     line: int = Field(description="The position among the page's lines.")
+    heading: str | None = Field(description="Show it above the line: it may say whom that is for.")
+    original_heading: str | None = Field(description="The page's own, if `heading` is translated.")
+    links: tuple[Link, ...] = Field(description="Each `text` stands in `original`.")
 
 
 class ReplyView(_Shape):
@@ -53,6 +66,8 @@ class ReplyView(_Shape):
     passages: tuple[Passage, ...] = Field(description="The lines around the quotes.")
     related: tuple[PageLink, ...] = Field(description="Pages that may help; they are no answer.")
     numbers: tuple[EmergencyNumber, ...]
+    need: str | None = Field(description="The id of what was asked, if it was recognised.")
+    choices: tuple[Choice, ...] = Field(description="To pick one, send its `label` as a message.")
 
 
 class AppointmentView(_Shape):
