@@ -2,12 +2,12 @@
 
 import { appointmentCard } from "./appointment.js";
 import { announce, call, refresh } from "./conversation.js";
-import { disclosure, element, icon, runs } from "./dom.js";
+import { byId, disclosure, element, icon, runs } from "./dom.js";
 import { action } from "./notices.js";
-import { flush } from "./outbox.js";
+import { flush, send } from "./outbox.js";
 import { formatTime, texts } from "./page.js";
 import { pageLink, quotations } from "./quote.js";
-import { dialable, paragraph } from "./text.js";
+import { dialable, directionOf, paragraph } from "./text.js";
 
 export function counselorTitle(name) {
   return name ? [element("bdi", {}, name), ` · ${texts.counselor}`] : [texts.counselor];
@@ -68,9 +68,21 @@ function replyContent({ reply, language }) {
   return [
     quotations(reply, language),
     reply.message && ownWords(reply, language),
+    reply.choices.length > 0 && choiceButtons(reply.choices, language),
     pages.length > 0 &&
       element("div", { class: "related" }, element("p", {}, texts.related), element("ul", {}, pages)),
   ];
+}
+
+function choiceButtons(choices, language) {
+  const button = ({ label }) => {
+    const click = () => {
+      send(label);
+      byId("scroller").focus();
+    };
+    return element("button", { click }, element("bdi", { dir: directionOf(label) }, label), icon("onward"));
+  };
+  return element("ul", { class: "choices", lang: language }, choices.map((choice) => element("li", {}, button(choice))));
 }
 
 /** The lines that state emergency numbers become buttons. */

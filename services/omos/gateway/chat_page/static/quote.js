@@ -2,7 +2,9 @@
 
 import { disclosure, element, icon, runs } from "./dom.js";
 import { formatTime, texts } from "./page.js";
-import { directionOf, richText, webLink } from "./text.js";
+import { directionOf, linkedText, lostLink, richText, webLink } from "./text.js";
+
+const OWN_NUMBER = /^\d{1,3}[.)] /;
 
 export function quotations({ quotes, passages }, language) {
   return runs(quotes, (a, b) => a.path === b.path).map((ofPage) => {
@@ -18,7 +20,11 @@ export function pageLink({ title, url }, language) {
 function quotation(quotes, passage, language) {
   const [{ original_language: original, updated }] = quotes;
   const isTranslated = quotes.some((quote) => quote.machine_translated);
-  const originals = quotes.map((quote) => ({ ...quote, text: quote.original }));
+  const originals = quotes.map((quote) => ({
+    ...quote,
+    text: quote.original,
+    heading: quote.original_heading ?? quote.heading,
+  }));
   const date = updated && formatTime(updated, { dateStyle: "long", timeZone: "UTC" });
   const source = element(
     "div",
@@ -30,9 +36,9 @@ function quotation(quotes, passage, language) {
     "div",
     { class: "quotation" },
     element("p", { class: "label" }, texts.fromGuide, isTranslated && ` · ${texts.machineTranslated}`),
-    excerpt(quotes, isTranslated ? language : original),
+    sections(quotes, isTranslated ? language : original),
     element("div", { class: "source" }, icon("page"), source),
-    isTranslated && disclosure(texts.showOriginal, excerpt(originals, original)),
+    isTranslated && disclosure(texts.showOriginal, sections(originals, original)),
     passage?.lines.length > quotes.length && disclosure(texts.showPassage, surroundings(passage, quotes)),
   );
 }
@@ -46,6 +52,12 @@ function surroundings(passage, quotes) {
   return excerpt(lines, quotes[0].original_language);
 }
 
+/** Each heading has a block of its own, since two may be for people who exclude each other. */
+function sections(quotes, language) {
+  const sharesHeading = (a, b) => a.heading === b.heading && a.original_heading === b.original_heading;
+  return runs(quotes, sharesHeading).map((lines) => excerpt(lines, language));
+}
+
 /** Whatever was left out between two lines is shown as a gap. */
 function excerpt(lines, language) {
   const dir = directionOf(lines.map((line) => line.text).join(" "));
@@ -53,7 +65,9 @@ function excerpt(lines, language) {
     index > 0 && element("p", { class: "gap" }, "[…]"),
     runs(piece, sharesElement).map((group) => shaped(group, dir)),
   ]);
-  return element("blockquote", { dir, lang: language }, pieces);
+  const [{ heading }] = lines;
+  const title = heading && element("h2", {}, richText(heading, dir));
+  return element("blockquote", { dir, lang: language }, title, pieces);
 }
 
 function sharesElement(a, b) {
@@ -61,11 +75,16 @@ function sharesElement(a, b) {
 }
 
 function shaped(lines, dir) {
-  const inline = ({ text, isMarked }) => [element(isMarked ? "mark" : "span", {}, richText(text, dir)), " "];
+  const inline = ({ text, links, isMarked }) => {
+    const { nodes, lost } = linkedText(text, dir, links);
+    const below = lost.map((link) => element("span", { class: "link" }, icon("link"), lostLink(link)));
+    return [element(isMarked ? "mark" : "span", {}, nodes), " ", below];
+  };
   const [{ kind }] = lines;
   if (kind === "list_item") {
     const items = runs(lines, (a, b) => a.block === b.block);
-    return element("ul", {}, items.map((item) => element("li", {}, item.map(inline))));
+    const listed = (item) => element("li", { class: OWN_NUMBER.test(item[0].text) ? "numbered" : null }, item.map(inline));
+    return element("ul", {}, items.map(listed));
   }
   if (kind === "contact") {
     return element("div", { class: "contact" }, lines.map((line) => element("div", {}, inline(line))));

@@ -15,6 +15,7 @@ const SHORT_PHONE = /^(?:110|112|115|116\d{3})$/;
 const DATE = /^\d\d?[/-]\d\d?[/-]\d{2,4}$|^\d\d\/\d{4}/;
 const NO_PHONE_AFTER = /(?:[\p{L}\d]|\d[.,:]|(?:§|€|fax|raum|zimmer|room|linie|iban)[.:\s]*)$/iu;
 const NO_PHONE_BEFORE = /^(?:[.,]\d|\s?(?:€|%|m²|eur|qm))/i;
+const TAPPABLE = /^(?:https?:\/\/|mailto:|tel:)/i;
 const RIGHT_TO_LEFT_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 
 /** By share, because an Arabic sentence may well begin with a German word. */
@@ -32,6 +33,26 @@ export function richText(text, direction) {
   return split(text, ADDRESS, address, words);
 }
 
+/** The text with its links, and the links whose words a translation has lost. */
+export function linkedText(text, direction, links) {
+  const spans = [];
+  const lost = [];
+  for (const link of links.filter(({ url }) => TAPPABLE.test(url))) {
+    const isFree = (start, end) => spans.every((span) => end <= span.start || span.end <= start);
+    const start = wordPositions(text, link.text).find((at) => isFree(at, at + link.text.length));
+    if (start === undefined) lost.push(link);
+    else spans.push({ start, end: start + link.text.length, render: () => anchor(link.url, link.text) });
+  }
+  const outermost = direction === "rtl" ? withinPhrases(text, spans) : spans;
+  return { nodes: spliced(text, outermost, direction), lost };
+}
+
+/** Its words may be a bare "hier" that the reader cannot read, so it says where it leads. */
+export function lostLink({ text, url }) {
+  const [, target] = url.match(/:\/*([^/?#]*)/);
+  return anchor(url, text.includes(target) ? text : `${text} (${target})`);
+}
+
 export function paragraph(text, language) {
   const dir = directionOf(text);
   return element("p", { dir, lang: language }, richText(text, dir));
@@ -45,6 +66,45 @@ export function webLink(url, label) {
 
 export function dialable(phone) {
   return phone.replace("(0)", "").replace(/[^+\d]/g, "");
+}
+
+function anchor(url, text) {
+  const label = element("bdi", { dir: directionOf(text) }, text);
+  if (/^http/i.test(url)) return webLink(url, label);
+  return element("a", { href: url, class: /^tel:/i.test(url) && !/\p{L}/u.test(text) ? "phone" : null }, label);
+}
+
+function wordPositions(text, words) {
+  const positions = [];
+  for (let at = text.indexOf(words); words && at >= 0; at = text.indexOf(words, at + 1)) {
+    if (!/[\p{L}\d]/u.test(text.charAt(at - 1) + text.charAt(at + words.length))) positions.push(at);
+  }
+  return positions;
+}
+
+/** A link must not cut a Latin phrase in two, or right-to-left text would swap the halves. */
+function withinPhrases(text, spans) {
+  for (const { 0: phrase, index: start } of text.matchAll(LATIN_PHRASE)) {
+    const end = start + phrase.length;
+    const inner = spans.filter((span) => span.start < end && start < span.end);
+    if (!inner.length) continue;
+    const from = Math.min(start, ...inner.map((span) => span.start));
+    const to = Math.max(end, ...inner.map((span) => span.end));
+    if (directionOf(text.slice(from, to)) === "rtl") continue;
+    const render = () => element("bdi", { dir: "ltr" }, spliced(text, inner, "ltr", from, to));
+    spans = [...spans.filter((span) => !inner.includes(span)), { start: from, end: to, render }];
+  }
+  return spans;
+}
+
+function spliced(text, spans, direction, from = 0, to = text.length) {
+  const nodes = [];
+  let position = from;
+  for (const { start, end, render } of spans.sort((a, b) => a.start - b.start)) {
+    nodes.push(richText(text.slice(position, start), direction), render());
+    position = end;
+  }
+  return [...nodes, richText(text.slice(position, to), direction)];
 }
 
 function split(text, pattern, found, between = (part) => part) {
