@@ -9,7 +9,8 @@ from omos.store.tables.accounts import audit_trail
 from omos.store.tables.desk import appointments, drafts, notes
 from tests.support.chat import Newcomer
 from tests.support.desk import Staff, document_of, text_of
-from tests.support.stages import ANSWER, ANSWERED, UNANSWERED
+from tests.support.replies import FORM
+from tests.support.stages import ANSWER, ANSWERED, BROAD, SECTIONED, UNANSWERED
 
 CASE = "/cases/1"
 ARABIC = "أين أجد دورة لغة ألمانية؟"
@@ -272,3 +273,18 @@ def test_hostile_text_stays_text_on_every_page(client, newcomer, work):
     ):
         assert hostile in text_of(response)
         assert document_of(response).xpath("//i") == []
+
+
+def test_the_history_has_headings_links_and_the_pages_that_were_offered(ada, newcomer, work):
+    for text in (BROAD, SECTIONED):
+        newcomer.send(text)
+    work()
+
+    response = ada.get(CASE)
+
+    page, addresses = text_of(response), document_of(response).xpath("//a/@href")
+    assert "Kaution Ich werde geschlagen Asked which of these pages is meant: Miete" in page
+    assert "As the German page says it Bürger der EU Sie dürfen sofort arbeiten. Mit Duld" in page
+    assert "Source: Arbeit Source: Beratung" in page
+    assert FORM in addresses
+    assert not [address for address in addresses if address.startswith("javascript")]

@@ -12,6 +12,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from omos import languages
+from omos.chat.quotations import by_heading, tappable_links, untranslated
 from omos.counselor_handoff.regions import TIME_ZONE
 
 # German offices write the day first and count 24 hours, in English too.
@@ -77,10 +78,13 @@ def _figures_in_order(text: str, language: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
+    "by_heading": by_heading,
     "day": _day,
     "direction": _direction,
     "duration": _duration,
     "figures_in_order": _figures_in_order,
     "language_name": _language_name,
     "moment": _moment,
+    "tappable_links": tappable_links,
+    "untranslated": untranslated,
 }
