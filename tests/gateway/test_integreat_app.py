@@ -25,9 +25,11 @@ from omos.store.tables.conversations import conversations
 from omos.store.tables.rate_limits import rate_counters
 from tests.support.chat import add_account, counselor_says
 from tests.support.desk import Staff
+from tests.support.replies import CHOICES, FORM, sectioned_answer
 from tests.support.stages import (
     ANSWER,
     ANSWERED,
+    BROAD,
     GREETING,
     OTHER_REGION,
     PLAIN_EMERGENCY,
@@ -319,3 +321,60 @@ def test_an_emergency_is_not_refused_for_its_attachment(client):
     client.post(chat_path(), data={"message": PLAIN_EMERGENCY}, files={"attachment": b"b"})
 
     assert "tel:112" in history(client)[-1]["content"]
+
+
+def test_choices_are_numbered_and_a_number_picks_one(client, work):
+    for text in (BROAD, "1"):
+        post(client, text)
+        work()
+
+    _, offer, _, answer = (parsed(message["content"]) for message in history(client))
+
+    assert [line.text_content() for line in offer[1:]] == ["1. Kaution", "2. Ich werde geschlagen"]
+    assert offer.xpath(".//a/@href") == [choice.url for choice in CHOICES]
+    assert ANSWER in answer.text_content()
+
+
+def test_sections_and_pages_stand_apart_under_their_headings():
+    shown = parsed(answer_html(sectioned_answer()))
+
+    assert [part.text_content() or part.tag for part in shown[:-2]] == [
+        "Arbeit",
+        "Bürger der EU",
+        "Sie dürfen sofort arbeiten.",
+        "hr",
+        "Mit Duldung › Arbeitserlaubnis",
+        "Sie brauchen eine Erlaubnis.",
+        "Das Formular finden Sie hier.",
+        "hr",
+        "Beratung",
+        "Das Amt für Migration berät Sie.",
+        "Telefon: 030 23125 110",
+    ]
+    assert shown.xpath(".//a[@dir]/text()") == ["hier", "Migration", "030 23125 110"]
+    assert shown.xpath(".//a[.='hier']/@href") == [FORM]
+
+
+def test_a_link_that_the_translation_lost_follows_its_line():
+    shown = parsed(answer_html(sectioned_answer("ar")))
+
+    assert shown.xpath("p/a[@href=$url]/text()", url=FORM) == ["hier (example.org)"]
+    assert shown.xpath("details//a[@href=$url]/text()", url=FORM) == ["hier"]
+    assert shown.xpath("details//strong/text()")[0] == "Bürger der EU"
+
+
+def test_headings_that_a_translation_made_alike_still_stand_apart():
+    reply = sectioned_answer("ar")
+    alike = tuple(replace(quote, heading="العمل") for quote in reply.quotes[:3])
+
+    shown = parsed(answer_html(replace(reply, quotes=alike)))
+
+    assert shown.xpath("p/strong/text()") == ["العمل", "العمل"]
+
+
+@pytest.mark.parametrize(("item", "shown"), [("3. Pass", "3. Pass"), ("3 Fotos", "• 3 Fotos")])
+def test_a_numbered_item_gets_no_bullet(item, shown):
+    reply = sectioned_answer()
+    quote = replace(reply.quotes[0], text=item, kind=LineKind.LIST_ITEM)
+
+    assert f"<p>{shown}</p>" in answer_html(replace(reply, quotes=(quote,)))

@@ -19,10 +19,12 @@ from tests.support.stages import (
     ANSWER,
     ANSWERED,
     ASKS_FOR_PERSON,
+    BROAD,
     GREETING,
     GUIDES,
     PLAIN_EMERGENCY,
     REGION,
+    SECTIONED,
     UNANSWERED,
     VEILED_EMERGENCY,
 )
@@ -215,3 +217,12 @@ def test_detection_names_the_language(gateway):
     result = gateway().post(DETECT, json={"message": "Де я можу вивчати німецьку мову?"}).json()
 
     assert result == {"status": "success", "detected_language": "uk"}
+
+
+def test_choices_are_links_without_numbers_and_quotes_keep_their_headings(cms):
+    offer, answer = ask(cms.client, BROAD), ask(cms.client, SECTIONED)
+
+    assert "<p>• <a href='https://example.org/miete/'>Kaution</a></p>" in offer["answer"]
+    assert offer["automatic_answers"] is True
+    assert "<strong>Bürger der EU</strong>" in answer["answer"]
+    assert answer["details"][0]["context"].startswith("Bürger der EU\nSie dürfen sofort")

@@ -10,6 +10,7 @@ from omos.answering import notices
 from omos.answering.ports import Candidate
 from omos.answering.triage.wording import danger_in
 from omos.chat.one_off import OneOff
+from omos.chat.quotations import by_heading, untranslated
 from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import (
     MAX_MESSAGE_CHARACTERS,
@@ -64,8 +65,9 @@ def extract_answer(asking: Asking, backend: Backend, workers: OneOff) -> dict[st
     OUTCOMES.labels(*labels, asking.region if asking.region in backend.guides else "other").inc()
     answer, original = answer_html(reply), reply_html(reply)
     quoted: dict[str, list[str]] = {}
-    for quote in reply.quotes:
-        quoted.setdefault(quote.url or quote.path, []).append(quote.original)
+    for run in by_heading(untranslated(reply.quotes)):
+        lines = filter(None, (run[0].heading, *(quote.text for quote in run)))
+        quoted.setdefault(run[0].url or run[0].path, []).extend(lines)
     return {
         "status": "success",
         "answer": answer,

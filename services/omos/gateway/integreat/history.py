@@ -65,7 +65,7 @@ def _parts(message: Message, language: str) -> Iterator[tuple[Author, str]]:
     if message.author is Author.NEWCOMER:
         yield Author.NEWCOMER, text_html(message.text)
     elif message.reply:
-        yield Author.BOT, answer_html(message.reply)
+        yield Author.BOT, answer_html(message.reply, numbered=True)
     elif message.author is Author.COUNSELOR:
         original = message.german or message.text
         yield Author.COUNSELOR, linked_html(original)

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
+from urllib.parse import urlsplit
 
-from omos.domain import EmergencyNumber, LineKind, PageLink, Quote, Reply
+from omos.chat.quotations import by_heading, by_page, tappable_links, untranslated
+from omos.domain import Choice, EmergencyNumber, LineKind, Link, PageLink, Quote, Reply
 
 _WEB_ADDRESS = re.compile(r"""(https?://[^\s<>"']*[^\s<>"'.,;:!?)\]،؟])""")
+_OWN_NUMBER = re.compile(r"\d{1,3}[.)] ")
 
 
 def text_html(text: str) -> str:
@@ -22,30 +25,44 @@ def linked_html(text: str) -> str:
     )
 
 
-def reply_html(reply: Reply) -> str:
-    """The quotes and the notice, without the list of sources."""
-    parts = list(_paragraphs(reply.quotes, originals=False))
+def reply_html(reply: Reply, *, numbered: bool = False) -> str:
+    """Quotes, notice and choices, which are `numbered` where a number can pick one."""
+    parts = [_quotes_html(reply.quotes)]
     if reply.message:
         lines = (_notice_line(line, reply.numbers) for line in reply.message.split("\n"))
         parts.append(f"<p>{'<br>'.join(lines)}</p>")
+    parts += _choice_paragraphs(reply.choices, numbered=numbered)
     if translated := [quote for quote in reply.quotes if quote.machine_translated]:
         # The original is what to show at an office. It is labelled for the reader there.
-        originals = "".join(_paragraphs(translated, originals=True))
+        originals = _quotes_html(untranslated(translated))
         parts.append(f"<details dir='auto'><summary>Original</summary>{originals}</details>")
     return "".join(parts)
 
 
-def answer_html(reply: Reply) -> str:
+def answer_html(reply: Reply, *, numbered: bool = False) -> str:
     """The reply, followed by the quoted pages and the related ones as production lists them."""
     pages: list[Quote | PageLink] = [*reply.quotes, *reply.related]
     links = {page.path: _link(page.url, page.title) for page in pages}
     items = "".join(f"<li>{link}</li>" for link in links.values())
-    return reply_html(reply) + (f"\n<ul>{items}</ul>" if items else "")
+    return reply_html(reply, numbered=numbered) + (f"\n<ul>{items}</ul>" if items else "")
 
 
-def _paragraphs(quotes: Iterable[Quote], *, originals: bool) -> Iterator[str]:
-    for (_, _, kind), block in groupby(quotes, lambda quote: (quote.path, quote.block, quote.kind)):
-        lines = [linked_html(quote.original if originals else quote.text) for quote in block]
+def _quotes_html(quotes: Sequence[Quote]) -> str:
+    """A rule parts the sections. Of several pages, each is named where it begins."""
+    pages = by_page(quotes)
+    sections = []
+    for of_page in pages:
+        for position, run in enumerate(by_heading(of_page)):
+            first = run[0]
+            titles = [_link(first.url, first.title)] if len(pages) > 1 and not position else []
+            titles += [f"<strong>{escape(first.heading)}</strong>"] if first.heading else []
+            sections.append("".join([*(f"<p>{title}</p>" for title in titles), *_paragraphs(run)]))
+    return "<hr>".join(sections)
+
+
+def _paragraphs(quotes: Iterable[Quote]) -> Iterator[str]:
+    for (_, kind), block in groupby(quotes, lambda quote: (quote.block, quote.kind)):
+        lines, lost = zip(*map(_line_html, block), strict=True)
         if kind is LineKind.CONTACT:
             # In right-to-left text, the groups of a phone number would change places.
             html = "<br>".join(f"<span dir='auto'>{line}</span>" for line in lines)
@@ -53,8 +70,42 @@ def _paragraphs(quotes: Iterable[Quote], *, originals: bool) -> Iterator[str]:
             html = f"<strong>{' '.join(lines)}</strong>"
         else:
             # No <ul>: the one list in a message is that of its sources.
-            html = ("• " if kind is LineKind.LIST_ITEM else "") + " ".join(lines)
-        yield f"<p>{html}</p>"
+            has_bullet = kind is LineKind.LIST_ITEM and not _OWN_NUMBER.match(lines[0])
+            html = ("• " if has_bullet else "") + " ".join(lines)
+        below = (f"<br>{_lost_link_html(link)}" for links in lost for link in links)
+        yield f"<p>{html}{''.join(below)}</p>"
+
+
+def _line_html(quote: Quote) -> tuple[str, list[Link]]:
+    """The line with its links, and those whose words a translation has lost."""
+    placed: dict[int, Link] = {}
+    lost = []
+    for link in tappable_links(quote):
+        found = re.finditer(rf"(?<!\w){re.escape(link.text)}(?!\w)", quote.text)
+        taken = {at + offset for at, other in placed.items() for offset in range(len(other.text))}
+        free = (match.start() for match in found if taken.isdisjoint(range(*match.span())))
+        if (start := next(free, None)) is None:
+            lost.append(link)
+        else:
+            placed[start] = link
+    parts, position = [], 0
+    for start, link in sorted(placed.items()):
+        parts += [linked_html(quote.text[position:start]), _anchor(link.url, link.text)]
+        position = start + len(link.text)
+    return "".join([*parts, linked_html(quote.text[position:])]), lost
+
+
+def _lost_link_html(link: Link) -> str:
+    """Its words may be a bare "hier" that the asker cannot read, so it says where it leads."""
+    address = urlsplit(link.url)
+    target = address.hostname or address.path
+    return _anchor(link.url, link.text if target in link.text else f"{link.text} ({target})")
+
+
+def _choice_paragraphs(choices: Sequence[Choice], *, numbered: bool) -> Iterator[str]:
+    for number, choice in enumerate(choices, 1):
+        mark = f"<strong>{number}.</strong>" if numbered else "•"
+        yield f"<p>{mark} {_link(choice.url, choice.label)}</p>"
 
 
 def _notice_line(line: str, numbers: Sequence[EmergencyNumber]) -> str:
@@ -70,3 +121,7 @@ def _link(url: str, title: str) -> str:
     if not url.startswith(("https://", "http://")):
         return escape(title)
     return f"<a href='{escape(url)}'>{escape(title)}</a>"
+
+
+def _anchor(url: str, text: str) -> str:
+    return f"<a href='{escape(url)}' dir='auto'>{escape(text)}</a>"
