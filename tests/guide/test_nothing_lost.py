@@ -43,6 +43,9 @@ INLINE = st.one_of(
         ("{1}<img>{0}", "{1} {0}"),
         ("{1}<input>{0}", "{1} {0}"),
         ("{1}<svg></svg>{0}", "{1} {0}"),
+        ("{1}7<small>{1}</small>", "{1}7 {1}"),
+        ('{1}<span style="margin-left:2em">{0}</span>', "{1} {0}"),
+        ("{1}&nbsp; {0}", "{1} {0}"),
         ("{1}<q>{0}</q>", "{1} {0}"),
         ('{1}7<span style="position:relative;top:-4pt">{1}</span>', "{1}7 {1}"),
     ]

@@ -59,3 +59,53 @@ def test_spans_that_are_set_apart_do_not_run_together():
     span = '<span style="display:{}">{}</span>'.format
     assert texts(span("block", 1) + span("block", 2)) == ["1", "2"]
     assert texts(span("inline-block", "Zone") + span("inline-block", 2)) == ["Zone 2"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "2&nbsp; &nbsp;380",
+        "<b>2</b>\t380",
+        "2&emsp;380",
+        '2<span style="mso-tab-count:1">&nbsp;&nbsp; </span>380',
+        '<span style="float:left">2</span>380',
+        '2<span style="margin-left:4em">380</span>',
+        '<div style="display:flex"><span>2</span><span>380</span></div>',
+        "<pre><b>2</b>\t380</pre>",
+        '<div role="table"><div role="row"><span role="cell">2</span><span role="cell">380</span>',
+    ],
+)
+def test_numbers_in_columns_do_not_read_as_one(columns):
+    assert texts(columns) == ["2 | 380"]
+
+
+@pytest.mark.parametrize("space", [" ", "&nbsp;", "&thinsp;", "\n\t\t", "   "])
+def test_a_number_with_a_space_in_it_stays_one(space):
+    assert texts(f"<p>Bis 2{space}380 Euro.</p>") == ["Bis 2 380 Euro."]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "<small>{}</small>",
+        '<span style="font-size:8pt;vertical-align:top">{}</span>',
+        '<span class="footnote-ref">{}</span>',
+    ],
+)
+def test_a_small_mark_stays_out_of_the_number_before_it(mark):
+    assert texts(f"<p>Ab {mark.format(6)} sind es 40{mark.format(1)} Euro.</p>") == [
+        "Ab 6 sind es 40 [1] Euro."
+    ]
+
+
+def test_an_initial_stays_in_its_word_and_a_symbol_is_read_as_it_is_drawn():
+    assert texts(
+        '<p><span style="float:left">K</span>inder <font face="Symbol">£</font> 6 sind frei.</p>'
+    ) == ["Kinder ≤ 6 sind frei."]
+
+
+def test_a_button_is_read_where_it_is_a_link():
+    (line,) = read_content(
+        '<a href="https://example.org/t"><button>Termin</button></a>', "de"
+    ).lines
+    assert [(link.text, link.url) for link in line.links] == [("Termin", "https://example.org/t")]

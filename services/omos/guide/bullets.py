@@ -15,6 +15,8 @@ _BARE = re.compile(r"(?:§ (?![IVX]+\b)(?=[^\W\d]{2})|[oü] |Ø (?=\D))")
 _SYMBOL_FONT = re.compile(r"[\"']?(?:symbol|wingdings|webdings)\b")
 _PRIVATE_SIGN = re.compile("[\uf020-\uf0ff]")
 _WINGDINGS = {"ü": "✓", "þ": "✓", "û": "✗", "ý": "✗", "à": "→", "è": "→"}
+# These change what a number means: "£ 18" is shown as "≤ 18".
+_SYMBOL = {"£": "≤", "³": "≥", "¹": "≠", "»": "≈", "´": "×", "±": "±"}
 
 
 def bullet_length(text: str) -> int:
@@ -25,6 +27,9 @@ def bullet_length(text: str) -> int:
 def drawn(text: str, font: str, *, opens_row: bool) -> str:
     """The text with the signs that a symbol font shows in place of its letters."""
     sign = text.strip()
+    letter = chr(ord(sign) - 0xF000) if _PRIVATE_SIGN.fullmatch(sign) else sign
+    if letter in _SYMBOL and font.lstrip("\"'").startswith("symbol"):
+        return text.replace(sign, _SYMBOL[letter])
     if len(sign) == 1 and _SYMBOL_FONT.match(font) and not _PRIVATE_SIGN.match(sign):
         is_picture = "dings" in font or (opens_row and sign in "·§¨Þ®")
         return text.replace(sign, _sign(sign, opens_row=opens_row)) if is_picture else text

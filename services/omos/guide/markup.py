@@ -2,13 +2,22 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from omos.guide.blocks import BOLD_LEVEL, BOX_LEVEL, Block, Role, Row, Run, Script
 from omos.guide.bullets import drawn, has_padded_bullet, with_bullet
 from omos.guide.footnotes import with_footnotes
 from omos.guide.grid import grid_of
 from omos.guide.numbering import item_numbers
-from omos.guide.styles import Element, is_hidden, is_lifted, is_struck_out, style_of
+from omos.guide.styles import (
+    Element,
+    is_hidden,
+    is_lifted,
+    is_struck_out,
+    looks_like_a_mark,
+    stands_apart,
+    style_of,
+)
 from omos.guide.tables import may_hold_data, table_blocks
 
 
@@ -35,7 +44,12 @@ _SCRIPTS = {"sup": Script.RAISED, "super": Script.RAISED, "sub": Script.LOWERED}
 _MARK_LENGTH = 3
 _BOLD_WEIGHT = re.compile(r"bold|[6-9]00")
 _WORD_LIST_LEVEL = re.compile(r"\blevel(\d)")
+_GAP = "\N{EM SPACE}"
 _COLUMN_GAP = re.compile(r"(?<=\d)(?:\t| {2})[ \t]*(?=\d)")
+# A time or a sum with its cents is seen to be complete.
+_BETWEEN_NUMBERS = re.compile(r"(?<=\d)(?<![.,:]\d\d)\s+(?=\d)")
+# A browser shrinks plain spaces and the indents of the source to one space, but not these.
+_WIDE = re.compile(r"[\u2002\u2003]|\s\xa0|\xa0\s|^ *\t[ \t]*$")
 
 
 def read_blocks(root: Element) -> list[Block]:
@@ -103,10 +117,14 @@ def _role(element: Element) -> Role | None:
 
 
 def _script(element: Element) -> Script | None:
-    # Editors also nudge whole words into place, so only what is as short as a mark counts.
-    if is_lifted(element) and len("".join(map(str, element.itertext())).strip()) <= _MARK_LENGTH:
+    if is_lifted(element) and _is_short(element):
         return Script.RAISED
     return _SCRIPTS.get(element.tag) or _SCRIPTS.get(style_of(element).get("vertical-align", ""))
+
+
+def _is_short(element: Element) -> bool:
+    """Editors also nudge whole words into place, so only what is as short as a mark counts."""
+    return len("".join(map(str, element.itertext())).strip()) <= _MARK_LENGTH
 
 
 def _is_box(element: Element) -> bool:
@@ -120,10 +138,10 @@ def _is_block(element: Element) -> bool:
 
 
 def _is_control(element: Element) -> bool:
-    """A button, unless it is the title of an accordion's panel."""
+    """A button, unless it is a link's label or the title of an accordion's panel."""
     return element.tag == "button" and not (
         "aria-expanded" in element.attrib
-        or any(outer.tag in _HEADINGS for outer in element.iterancestors())
+        or any(outer.tag in _HEADINGS or outer.get("href") for outer in element.iterancestors())
     )
 
 
@@ -167,10 +185,12 @@ class _Collector:
 
     def _read(self, element: Element, outer: _Style) -> None:
         style, is_block = outer.inside(element), _is_block(element)
-        stands_apart = style_of(element).get("display") in {"inline-block", "table-cell"}
+        gap = _GAP * stands_apart(element)
         if is_block:
             self.end_block(outer)
-        self._add_text(" " * stands_apart, outer)
+        elif looks_like_a_mark(element) and _is_short(element) and self._ends_in_digit():
+            style = replace(style, script=style.script or Script.RAISED)
+        self._add_text(gap, outer)
         self._open(element, outer, style)
         if element.tag == "table" and may_hold_data(element):
             self._read_table(element, style)
@@ -181,13 +201,16 @@ class _Collector:
                 self.visit(child, style)
                 self._add_text(child.tail, style)
             self._add_text('"' * (element.tag == "q"), style)
-        self._add_text(" " * stands_apart, outer)
+        self._add_text(gap, outer)
         if is_block:
             self.end_block(style)
         if element.tag == "li":
             self.number = ""
         if style.box_level > outer.box_level:
             self.closes = style.box_level
+
+    def _ends_in_digit(self) -> bool:
+        return bool(self.runs) and self.runs[-1][0][-1:].isdigit()
 
     def _open(self, element: Element, outer: _Style, style: _Style) -> None:
         if anchor := element.get("id") or element.get("name"):
@@ -243,7 +266,7 @@ class _Collector:
         if self.has_text:
             styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
             row = Row(
-                tuple(Run(text, style.link, style.script) for text, style in self.runs),
+                _with_bars([Run(text, style.link, style.script) for text, style in self.runs]),
                 bold=bool(styles) and all(style.bold for style in styles),
                 italic=bool(styles) and all(style.italic for style in styles),
                 icon=self.icon,
@@ -274,6 +297,19 @@ class _Collector:
     def _add_block(self, block: Block) -> None:
         self.blocks.append(replace(block, closes=self.closes) if self.closes else block)
         self.closes = 0
+
+
+def _with_bars(runs: list[Run]) -> tuple[Run, ...]:
+    """A bar for each wide gap between two numbers, or the columns 1 and 450 would read "1 450"."""
+    gaps = _BETWEEN_NUMBERS.finditer("".join(run.text for run in runs))
+    places = {gap.start() for gap in gaps if _WIDE.search(gap[0])}
+    if not places:
+        return tuple(runs)
+    positions = count()
+    return tuple(
+        replace(run, text="".join(" | " if next(positions) in places else c for c in run.text))
+        for run in runs
+    )
 
 
 def _blocks(element: Element, style: _Style) -> list[Block]:

@@ -13,6 +13,19 @@ MAX_HTML_DEPTH = 200
 
 # The parser would drop whatever follows these, and its input is already decoded.
 _DOCUMENT_EDGES = re.compile(r"</(?:body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
+# Page builders make tables and lists of `div` and `span`, and say so by a role.
+_TAGS_BY_ROLE = {
+    "table": "table",
+    "grid": "table",
+    "rowgroup": "tbody",
+    "row": "tr",
+    "columnheader": "th",
+    "rowheader": "th",
+    "cell": "td",
+    "gridcell": "td",
+    "list": "ul",
+    "listitem": "li",
+}
 
 
 def check_size(text: str) -> None:
@@ -36,4 +49,6 @@ def parse_html(html: str) -> Element:
     if level:
         raise InputError(f"is nested more than {MAX_HTML_DEPTH} levels deep; simplify its HTML")
     apply_style_sheets(root)
+    for element in list(root.iter("div", "span")):
+        element.tag = _TAGS_BY_ROLE.get(element.get("role", ""), element.tag)
     return root

@@ -16,13 +16,15 @@ Element = etree._Element
 _READ_PROPERTIES = re.compile(
     r"display|visibility|opacity|font-(?:size|weight|family)|text-decoration(?:-line)?"
     r"|vertical-align|list-style(?:-type)?|mso-(?:list|hide)|left|text-indent"
-    r"|position|top|bottom|mso-text-raise"
+    r"|position|top|bottom|mso-text-raise|float|(?:margin|padding)-(?:left|right)"
 )
 _HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|mso-hide:all"
     r"|(?:font-size|opacity):0(?:\.0+)?[a-z%]*|(?:left|text-indent):-\d{4,}[a-z]+"
 )
 _LENGTH = re.compile(r"([+-]?\d*\.?\d+)[a-z%]*")
+_MARK_CLASS = re.compile(r"\b(?:sup|super|superscript)\b|footnote|fu(?:ss|ß)note", re.IGNORECASE)
+_SIDES = ("margin-left", "margin-right", "padding-left", "padding-right")
 _NAME = re.compile(r"[.#][\w-]+")
 # Each selector costs one search of the page.
 _MOST_SELECTORS = 1_000
@@ -57,6 +59,30 @@ def is_lifted(element: Element) -> bool:
     if style.get("position") == "relative":
         lifts += [_amount(style.get("bottom", "")), -_amount(style.get("top", ""))]
     return max(lifts) > 0
+
+
+def looks_like_a_mark(element: Element) -> bool:
+    """Too weak a sign on its own, but enough to keep its digits out of the number before."""
+    return (
+        element.tag == "small"
+        or style_of(element).get("vertical-align") in {"top", "text-top"}
+        or bool(_MARK_CLASS.search(element.get("class", "")))
+    )
+
+
+def stands_apart(element: Element) -> bool:
+    """Whether the layout leaves room between it and the text beside it."""
+    style, parent = style_of(element), element.getparent()
+    around = "" if parent is None else style_of(parent).get("display", "")
+    is_initial = len(element.text or "") == 1 and (element.text or "").isalpha()
+    is_set_off = style.get("float") in {"left", "right"} or any(
+        _amount(style.get(side, "")) > 0 for side in _SIDES
+    )
+    return (
+        style.get("display") in {"inline-block", "table-cell"}
+        or around.endswith(("flex", "grid"))
+        or (is_set_off and not is_initial)
+    )
 
 
 def _amount(length: str) -> float:
