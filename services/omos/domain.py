@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
 MAX_MESSAGE_CHARACTERS = 4_000
+# How much longer a conversation with an open case is kept: enough for a desk to come back from a
+# closure. The privacy notice states it.
+OPEN_CASE_GRACE = timedelta(days=30)
 
 
 class OmosError(Exception):
@@ -107,6 +110,25 @@ class Reason(StrEnum):
     STAGE_FAILED = "stage_failed"
 
 
+class Priority(StrEnum):
+    """How soon a case needs a person, lowest first."""
+
+    NORMAL = "normal"
+    HIGH = "high"
+    URGENT = "urgent"
+
+
+class About(StrEnum):
+    """What a question about the chat itself asks."""
+
+    ROBOT = "robot"
+    COST = "cost"
+    PRIVACY = "privacy"
+    WAIT = "wait"
+    LANGUAGES = "languages"
+    DELETION = "deletion"
+
+
 class Danger(StrEnum):
     VIOLENCE = "violence"
     SUICIDE = "suicide"
@@ -122,6 +144,15 @@ class HandoffPolicy(StrEnum):
     OFF = "off"
 
 
+@dataclass(frozen=True, slots=True)
+class OpeningSpan:
+    """In German time; weekday 0 is Monday."""
+
+    weekday: int
+    opens: time
+    closes: time
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RegionRules:
     handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
@@ -129,6 +160,15 @@ class RegionRules:
     emergency_numbers: Mapping[str, str] = field(default_factory=dict)
     # With no counselor who can sign in, a case still opens, but no person is promised.
     staffed: bool = True
+    opening_hours: tuple[OpeningSpan, ...] = ()
+    # Both as of the time of asking, and None where the hours or a holiday are not known.
+    open_now: bool | None = None
+    next_opening: datetime | None = None
+    privacy_url: str | None = None
+    # None where another system keeps the conversation.
+    retention_days: int | None = None
+    # Whether a service outside the operator's network receives what people write.
+    sent_outside: bool = False
 
     @property
     def promised(self) -> HandoffPolicy:
@@ -229,6 +269,14 @@ class Reply:
     # The catalogue's id of what was asked.
     need: str | None = None
     choices: tuple[Choice, ...] = ()
+    # That of the case, if the region lets one open.
+    priority: Priority = Priority.NORMAL
+    about: About | None = None
+
+    def __post_init__(self) -> None:
+        # Also for the emergencies that were stored before replies had a priority.
+        if self.outcome is Outcome.EMERGENCY:
+            object.__setattr__(self, "priority", Priority.URGENT)
 
 
 def checked_message(text: str, most_characters: int = MAX_MESSAGE_CHARACTERS) -> str:

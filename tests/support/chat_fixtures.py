@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
-from omos.settings import load_settings
+from omos.settings import Settings, load_settings
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.schema import migrate
@@ -93,7 +93,7 @@ def newcomer(client):
 
 @pytest.fixture
 def executor(database, stages):
-    return Executor(database, build_handlers(database, stages))
+    return Executor(database, build_handlers(database, stages, Settings()))
 
 
 @pytest.fixture

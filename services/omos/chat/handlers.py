@@ -9,10 +9,11 @@ from sqlalchemy import Connection, select
 from omos.answering.ports import Inquiry, Stages
 from omos.chat.choosing import chosen_by, in_words
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
+from omos.chat.rules import chat_rules
 from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
-from omos.counselor_handoff.regions import region_rules
 from omos.domain import Question, Reply
+from omos.settings import Settings
 from omos.store.conversations import Author, Message, get_conversation, get_message, keep_german
 from omos.store.database import Database
 from omos.store.tables.conversations import messages
@@ -22,9 +23,9 @@ _INQUIRY = TypeAdapter(Inquiry)
 _HISTORY_MESSAGES = 5
 
 
-def question_handlers(database: Database, stages: Stages) -> list[Handler]:
+def question_handlers(database: Database, stages: Stages, settings: Settings) -> list[Handler]:
     return [
-        Handler(TRIAGE, partial(_triage, database, stages)),
+        Handler(TRIAGE, partial(_triage, database, stages, settings)),
         Handler(TRANSLATE, partial(_advance, stages.translate, RETRIEVE)),
         Handler(RETRIEVE, partial(_advance, stages.retrieve, READ)),
         Handler(READ, partial(_advance, stages.read, DELIVER)),
@@ -32,10 +33,10 @@ def question_handlers(database: Database, stages: Stages) -> list[Handler]:
     ]
 
 
-def _triage(database: Database, stages: Stages, job: Job) -> Finish:
+def _triage(database: Database, stages: Stages, settings: Settings, job: Job) -> Finish:
     with database.reading() as db:
         message = _message_of(db, job)
-        question = _as_question(db, message)
+        question = _as_question(db, message, settings)
     result = stages.triage(question)
     if isinstance(result, Reply):
         return partial(conclude, question=message, reply=result)
@@ -71,7 +72,7 @@ def _message_of(db: Connection, job: Job) -> Message:
     return get_message(db, job.question_id)
 
 
-def _as_question(db: Connection, message: Message) -> Question:
+def _as_question(db: Connection, message: Message, settings: Settings) -> Question:
     conversation = get_conversation(db, message.conversation_id)
     latest_first = db.execute(
         select(messages.c.text, messages.c.sequence)
@@ -86,6 +87,6 @@ def _as_question(db: Connection, message: Message) -> Question:
         region=conversation.region,
         ui_language=chosen.language if chosen else conversation.language,
         history=tuple(in_words(db, conversation.id, *row) for row in reversed(latest_first)),
-        rules=region_rules(db, conversation.region),
+        rules=chat_rules(db, conversation.region, settings),
         choice=chosen.choice if chosen else None,
     )

@@ -10,6 +10,7 @@ from omos.counselor_handoff.appointments import AppointmentState
 from omos.counselor_handoff.audit import forget_old_actions
 from omos.counselor_handoff.reviewed_answers import forget_retired_answers
 from omos.counselor_handoff.sign_ins import forget_expired_sign_ins
+from omos.domain import OPEN_CASE_GRACE
 from omos.store.database import Database, announce_change
 from omos.store.rate_limits import forget_lapsed_counters
 from omos.store.revocations import record_deletion
@@ -17,9 +18,6 @@ from omos.store.signals import QUEUE_TOPIC, conversation_topic
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import conversations, messages
 from omos.store.tables.desk import appointments
-
-# Long enough for a desk to come back from a closure. The privacy notice states it.
-OPEN_CASE_GRACE = timedelta(days=30)
 
 # Small enough that messages are still accepted promptly between two batches.
 _BATCH = 200

@@ -44,6 +44,7 @@ def ask(
     from omos.settings import load_settings
     from omos.wiring.answering import build_pipeline
     from omos.wiring.installed_guides import default_regions, guide_of
+    from omos.wiring.rules import rules_of
     from omos.wiring.translation import build_translator
 
     if (question is None) == (batch is None):
@@ -59,6 +60,7 @@ def ask(
     translator = build_translator(settings, one_shot=True)
     pipeline = build_pipeline(settings, {region: guides[region]}, translator)
 
+    rules = rules_of(settings, region, as_served=not pages)
     refusals = []
     for number, line in lines.items():
         asked = Question(
@@ -66,6 +68,7 @@ def ask(
             region=region,
             ui_language=line.ui_language or language,
             history=line.history or (),
+            rules=rules,
         )
         started = time.perf_counter()
         reply, refusal = _reply(asked, pipeline.answer)
@@ -118,6 +121,8 @@ def _result(reply: Reply, seconds: float) -> dict[str, Any]:
         "reason": reply.reason,
         "handoff": reply.handoff,
         "message": reply.message,
+        "priority": reply.priority,
+        "about": reply.about,
         "language": reply.language,
         "quotes": [
             {

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
@@ -12,8 +12,9 @@ from sqlalchemy import Connection, select
 
 from omos.counselor_handoff.accounts import list_accounts
 from omos.counselor_handoff.public_holidays import State, is_holiday
-from omos.domain import HandoffPolicy, InputError, RegionRules
+from omos.domain import HandoffPolicy, InputError, OpeningSpan, RegionRules
 from omos.settings.notifications import MailAddress
+from omos.store.database import now
 from omos.store.revocations import record_revocation
 from omos.store.tables.regions import region_settings
 from omos.store.upserts import upsert
@@ -24,6 +25,8 @@ UNKNOWN_REGION = "unknown"
 
 PhoneNumber = Annotated[str, StringConstraints(pattern=r"^\+?[0-9][0-9 ()/-]{1,28}[0-9]$")]
 
+# Far enough to get past Christmas with one opening day a week.
+_DAYS_AHEAD = 22
 _SLUG = re.compile(r"[\w-]{1,200}")
 _REMEDIES = {
     "name": "Give the region a name of at most 100 printable characters.",
@@ -81,6 +84,16 @@ class RegionSettings(BaseModel, frozen=True):
     def rules(self) -> RegionRules:
         return RegionRules(handoff=self.handoff, emergency_numbers=self.emergency_numbers)
 
+    def rules_at(self, moment: datetime) -> RegionRules:
+        """With all that an asker may be told about the desk."""
+        return replace(
+            self.rules,
+            opening_hours=tuple(OpeningSpan(**dict(span)) for span in self.opening_hours),
+            open_now=self.is_open(moment),
+            next_opening=self._next_opening(moment),
+            privacy_url=str(self.privacy_url) if self.privacy_url else None,
+        )
+
     def display_name(self, region: str) -> str:
         return self.name or region.replace("-", " ").title()
 
@@ -97,6 +110,22 @@ class RegionSettings(BaseModel, frozen=True):
             return False
         holiday = is_holiday(local.date(), self.state)
         return None if holiday is None else not holiday
+
+    def _next_opening(self, moment: datetime) -> datetime | None:
+        """None unless it is certain that the desk is closed until then, and open then."""
+        if self.is_open(moment) is not False:
+            return None
+        days = (local_day(moment) + timedelta(days=ahead) for ahead in range(_DAYS_AHEAD))
+        openings = sorted(
+            datetime.combine(day, span.opens, ZoneInfo(TIME_ZONE))
+            for day in days
+            for span in self.opening_hours
+            if span.weekday == day.weekday()
+        )
+        for opening in openings:
+            if opening > moment and (is_open := self.is_open(opening)) is not False:
+                return opening if is_open else None
+        return None
 
 
 def local_day(moment: datetime) -> date:
@@ -117,7 +146,8 @@ def get_region_settings(db: Connection, region: str) -> RegionSettings:
 
 def region_rules(db: Connection, region: str) -> RegionRules:
     """For the replies in a chat whose cases come to this desk."""
-    return replace(get_region_settings(db, region).rules, staffed=is_staffed(db, region))
+    rules = get_region_settings(db, region).rules_at(now(db))
+    return replace(rules, staffed=is_staffed(db, region))
 
 
 def is_known_region(db: Connection, region: str) -> bool:

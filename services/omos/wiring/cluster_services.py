@@ -33,7 +33,7 @@ class Duties:
 def load_service(service: Service, settings: Settings, database: Database) -> Duties:
     """Load the service's models and no others. Returns when its jobs can run."""
     stages = _ServiceStages(settings)
-    handlers = build_handlers(database, stages)
+    handlers = build_handlers(database, stages, settings)
     sweeps: list[Sweep] = []
     if service in {Service.TRANSLATOR, Service.RETRIEVER}:
         detection.warm_up()

@@ -17,9 +17,9 @@ from omos.wiring.store import folder_of_replaced
 from omos.wiring.workshop import workshop_sweeps
 
 
-def build_handlers(database: Database, stages: Stages) -> list[Handler]:
+def build_handlers(database: Database, stages: Stages, settings: Settings) -> list[Handler]:
     return [
-        *question_handlers(database, stages),
+        *question_handlers(database, stages, settings),
         into_german_handler(database, stages),
         *one_off_handlers(stages),
         build_notifier(database),

@@ -98,7 +98,8 @@ class Product:
             return
         database = self.backend.database
         runner = ThreadRunner(
-            Executor(database, build_handlers(database, stages)), self._dispatcher
+            Executor(database, build_handlers(database, stages, self.backend.settings)),
+            self._dispatcher,
         )
         runner.start()
         self._cleanup.callback(runner.stop)

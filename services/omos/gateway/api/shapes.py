@@ -13,6 +13,7 @@ from omos.counselor_handoff.appointments import Appointment, AppointmentState, a
 from omos.counselor_handoff.cases import open_case_of
 from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
 from omos.domain import (
+    About,
     Choice,
     EmergencyNumber,
     HandoffPolicy,
@@ -21,6 +22,7 @@ from omos.domain import (
     Outcome,
     PageLink,
     Passage,
+    Priority,
     Reason,
 )
 from omos.store import jobs
@@ -61,6 +63,8 @@ class ReplyView(_Shape):
     outcome: Outcome
     reason: Reason | None
     handoff: bool = Field(description="Whether the message was passed to the counselors.")
+    priority: Priority = Field(description="That of the case, if one was opened.")
+    about: About | None = Field(description="For a question about the chat itself, its subject.")
     message: str | None = Field(description="The bot's own words, if any.")
     quotes: tuple[QuoteView, ...]
     passages: tuple[Passage, ...] = Field(description="The lines around the quotes.")

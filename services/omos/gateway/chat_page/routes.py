@@ -9,14 +9,13 @@ from fastapi.responses import HTMLResponse
 
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.catalogues import catalogue
-from omos.chat.retention import OPEN_CASE_GRACE
 from omos.counselor_handoff.regions import RegionSettings, get_region_settings
-from omos.domain import MAX_MESSAGE_CHARACTERS, Guide
+from omos.domain import MAX_MESSAGE_CHARACTERS, OPEN_CASE_GRACE, Guide
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.chat_page.choices import first_language, offered_languages
-from omos.gateway.chat_page.receivers import sends_messages_outside
 from omos.gateway.templating import StaticFolder, Templates
 from omos.guide.loading import SAMPLE_REGION
+from omos.settings.receivers import sends_messages_outside
 from omos.store.database import DatabaseUnavailableError
 
 CHAT_PATH = "/"

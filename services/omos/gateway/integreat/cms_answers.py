@@ -26,8 +26,9 @@ from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend
 from omos.gateway.integreat.markup import answer_html, reply_html
 from omos.metrics.serving import OUTCOMES, language_label
+from omos.settings.receivers import sends_messages_outside
 from omos.store.calls import CallFailedError
-from omos.store.database import DatabaseUnavailableError
+from omos.store.database import DatabaseUnavailableError, now
 from omos.translator.detection import emergency_language, reply_language
 
 _REMEMBERED_TURNS = 10
@@ -121,9 +122,10 @@ def _rules(backend: Backend, region: str) -> RegionRules:
     """A hand-off silences the bot for good, so an unanswered question only offers one."""
     try:
         with backend.database.reading() as db:
-            rules = get_region_settings(db, region).rules
+            rules = get_region_settings(db, region).rules_at(now(db))
     except DatabaseUnavailableError:
         rules = RegionRules()
+    rules = replace(rules, sent_outside=sends_messages_outside(backend.settings))
     is_off = rules.handoff is HandoffPolicy.OFF
     return rules if is_off else replace(rules, handoff=HandoffPolicy.OFFERED)
 

@@ -1,0 +1,40 @@
+"""What is added to a reply where home, stay or livelihood are at stake."""
+
+from dataclasses import replace
+
+from omos.answering.notices import counselors
+from omos.answering.notices.speech import say, with_line, without
+from omos.domain import HandoffPolicy, Priority, RegionRules, Reply
+
+_PASSED_ON_AHEAD = (
+    "This sounds serious, so I have passed your message to the counselors, ahead of others. "
+    "A person will reply here."
+)
+_DEADLINES = "Deadlines can be very short, sometimes only a few days."
+_DO_NOT_WAIT = "If it cannot wait, go to a counseling center or a lawyer today."
+_GO_TODAY = "This sounds serious. Please go to a counseling center today, or call one."
+
+_OUTDATED = (
+    counselors.PASSED_ON,
+    counselors.OFFERED,
+    counselors.NO_COUNSELORS,
+    counselors.TRY_OTHER_WORDS,
+)
+
+
+def with_high_stakes(reply: Reply, rules: RegionRules) -> Reply:
+    """Keeps quotes and choices, and takes back whatever else was said about counselors."""
+    if reply.priority is not Priority.NORMAL:
+        return reply
+    language = reply.language
+    if counselors.are_promised(rules):
+        when = counselors.next_opening(language, rules) or counselors.opening_hours(language, rules)
+        parts = (say(language, _PASSED_ON_AHEAD), when, say(language, _DEADLINES, _DO_NOT_WAIT))
+        line = " ".join(filter(None, parts))
+    else:
+        line = say(language, _GO_TODAY, _DEADLINES)
+    return replace(
+        with_line(without(reply, *_OUTDATED), line),
+        handoff=rules.handoff is not HandoffPolicy.OFF,
+        priority=Priority.HIGH,
+    )
