@@ -27,13 +27,37 @@ def test_text_is_the_same_however_it_was_saved(saved, encoding, line_end):
 
 
 @pytest.mark.parametrize("encoding", WIDE)
-@pytest.mark.parametrize("text", ["Де я можу вивчати німецьку?", "أين أتعلم الألمانية؟", "[]"])
+@pytest.mark.parametrize(
+    "text", ["Де я можу вивчати німецьку?", "أين أتعلم الألمانية؟", "Where can I learn?"]
+)
 def test_wide_encodings_are_recognised_in_any_script(saved, encoding, text):
     assert read_text(saved(text.encode(encoding))) == text
 
 
-def test_a_windows_line_pasted_into_utf8_spoils_neither(saved):
-    assert read_text(saved("Öl für Köln ".encode() + "Tür".encode("cp1252"))) == "Öl für Köln Tür"
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Gdzie mogę złożyć wniosek o zasiłek dla dziecka?", "cp1250"),
+        ("Çocuğum için başvuruyu nasıl yapabilirim? Oturma iznim doluyor.", "cp1254"),
+        ("Где я могу выучить немецкий язык?", "cp1251"),
+        ("أين يمكنني تعلم اللغة الألمانية؟", "cp1256"),
+        ("Kam nevojë për një mjek për fëmijën tim.", "cp1252"),
+        ("Die Gebühr für die Prüfung können Sie später überweisen.", "mac_roman"),
+        ("Nr;Preis\n1;5\xa0000 €", "cp1252"),
+        ("Tür", "cp1252"),
+    ],
+)
+def test_a_code_page_is_read_in_its_own_letters(saved, text, encoding):
+    assert read_text(saved(text.encode(encoding))) == text
+
+
+def test_an_umlaut_far_into_a_file_counts(saved):
+    text = "Das ist ein Satz.\n" * 20_000 + "Gebühr"
+    assert read_text(saved(text.encode("cp1252"))) == text
+
+
+def test_the_end_mark_of_dos_is_dropped(saved):
+    assert read_text(saved(b"Hallo\r\n\x1a")) == "Hallo\n"
 
 
 def test_html_is_read_in_the_code_page_that_it_declares(saved):
@@ -70,8 +94,8 @@ def test_a_broken_json_line_is_named_by_its_number(saved):
         ("<html>", "not valid JSON at line 1, column 1"),
         (b"%PDF-1.7\n", "binary"),
         (bytes(range(256)), "binary"),
-        ('["Допомога"]'.encode("cp1251"), "save it as UTF-8"),
-        ('["Gebühr"]'.encode("mac_roman"), "save it as UTF-8"),
+        ('["Де"]'.encode("cp1251"), "too few letters to tell its encoding; save it as UTF-8"),
+        ('["Öl für Köln",\n'.encode() + '"Tür"]'.encode("cp1252"), "another encoding in line 2"),
         ("1" * 5000, "thousands of digits"),
         pytest.param("[" * 200_000, "levels deep", id="deep"),
     ],

@@ -1,6 +1,5 @@
 """Reads the text files that people hand to OMoS, however they were saved."""
 
-import codecs
 import json
 import re
 import unicodedata
@@ -8,26 +7,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from omos.domain import InputError
 
 MAX_FILE_BYTES = 64_000_000
 MAX_JSON_DEPTH = 100
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# With all that chardet knows, it takes Albanian in Windows-1252 for Lithuanian or Cyrillic.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256", "cp1258", "cp850", "mac-roman"),
+    *("iso8859-2", "iso8859-6", "iso8859-7", "iso8859-9", "iso8859-15", "koi8-r", "gb18030"),
 )
-_SAMPLE_BYTES = 4096
-_BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
-_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-_DECODED_LETTER = re.compile("[^\x00-\x7f\udc80-\udcff]")
-# What Cyrillic, Arabic, Mac and DOS code pages look like when taken for Windows-1252.
-_MISREAD = re.compile("[À-ÿ]{5}|[a-z][ŸŠ]|[a-z][„”][a-z]{2}|\ufffd")
-_DECLARED_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
+_LEAST_CONFIDENCE = 0.1
+# DOS tools end a file with Ctrl-Z.
+_END_MARK = "\x1a"
 _JSON_ARRAY = re.compile(r"\s*\[\s*[{\]\"]")
 _UNFINISHED_VALUE = re.compile(r'[^\s,:\[\]{}"]*\s*')
 
@@ -94,13 +90,7 @@ def _composed(value: Any, depth: int) -> Any:
 
 
 def _read(path: Path, *, allow_empty: bool = False) -> str:
-    data = _read_bytes(path)
-    text = "\0" if data.startswith(_BINARY_SIGNATURES) else _decode(data, path)
-    # A stray control character comes from pasting; many of them mean that this is no text.
-    if "\0" in text or len(_CONTROL_CHARACTER.findall(text, 0, _SAMPLE_BYTES)) > 16:
-        raise InputError(f"{path} is a binary file, not text; unpack it or save it as UTF-8 text.")
-    # DOS tools end a file with Ctrl-Z.
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    text = _decode(_read_bytes(path), path).lstrip("\ufeff").removesuffix(_END_MARK)
     if not allow_empty and not text.strip():
         raise InputError(f"{path} is empty; check that it is the right file and was saved.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -128,70 +118,30 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(data: bytes, path: Path) -> str:
-    if encoding := _wide_encoding(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            raise InputError(
-                f"{path} is binary, or {encoding[:6].upper()} text that is damaged or cut off; "
-                "save it again as UTF-8 text."
-            ) from None
-    data = data.removeprefix(codecs.BOM_UTF8)
+    guess = chardet.detect(
+        data.removesuffix(_END_MARK.encode()),
+        max_bytes=MAX_FILE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+    )
     try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data" and not data[: error.start].isascii():
-            raise InputError(
-                f"{path} is cut off in the middle of a letter; use a complete copy."
-            ) from None
-    return _decode_legacy(data, path)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, told by the mark or else by where the zero bytes fall."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-    zeros = [sample[offset::4].count(0) for offset in range(4)]
-    units = len(sample) // 4
-    # Spaces and punctuation give zero bytes in any script; one stray NUL does not.
-    if sum(zeros) * 25 <= len(sample):
-        return None
-    if units and zeros[3] == units and zeros[2] > units * 0.8:
-        return "utf-32-le"
-    if units and zeros[0] >= units and zeros[1] > units * 0.8:
-        return "utf-32-be"
-    return "utf-16-le" if zeros[1] + zeros[3] > zeros[0] + zeros[2] else "utf-16-be"
-
-
-def _decode_legacy(data: bytes, path: Path) -> str:
-    """Text that is not clean UTF-8: a declared charset, UTF-8 with pasted parts, or 1252."""
-    if b"\0" in data:
-        return "\0"
-    if declared := _declared_text(data):
-        return declared
-    text = data.decode(errors="surrogateescape")
-    if len(_DECODED_LETTER.findall(text)) > len(_UNDECODED_BYTE.findall(text)):
-        return _UNDECODED_BYTE.sub(
-            lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text
-        )
-    text = data.decode("cp1252", "replace")
-    if _MISREAD.search(text):
-        raise InputError(
-            f"{path} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252; save it as UTF-8."
-        )
+        text = data.decode(guess["encoding"]) if guess["encoding"] else None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is damaged or cut off in a letter; use a whole copy.") from None
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is a binary file, not text; unpack it or save it as UTF-8 text.")
+    if line := _line_foreign_to_utf8(data, text):
+        raise InputError(f"{path} is UTF-8 with another encoding in line {line}; retype it there.")
+    # A few umlauts never make a guess sure, and need not: they are what German Windows writes.
+    if guess["confidence"] < _LEAST_CONFIDENCE and text != data.decode("cp1252", "replace"):
+        raise InputError(f"{path} has too few letters to tell its encoding; save it as UTF-8.")
     return text
 
 
-def _declared_text(data: bytes) -> str | None:
-    """An HTML file in the code page that it names, unless that is one that editors misname."""
-    declaration = _DECLARED_CHARSET.search(data, 0, _SAMPLE_BYTES)
-    if not declaration:
-        return None
-    try:
-        encoding = codecs.lookup(declaration[1].decode()).name
-        misnamed = encoding.startswith("utf") or encoding == "iso8859-1"
-        return None if misnamed else data.decode(encoding)
-    except (LookupError, ValueError):
-        return None
+def _line_foreign_to_utf8(data: bytes, text: str) -> int | None:
+    """One pasted byte makes UTF-8 pass for a code page, which would garble all its letters."""
+    as_utf8 = data.decode(errors="replace")
+    broken = as_utf8.count("\ufffd")
+    intact = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - broken
+    is_mixed = len(text) == len(data) and intact > broken > 0
+    return as_utf8.count("\n", 0, as_utf8.index("\ufffd")) + 1 if is_mixed else None
