@@ -141,6 +141,12 @@ def test_front_matter_describes_a_document_and_is_never_quoted(tmp_path):
     assert [line.text for line in page.lines] == ["Pay on time."]
 
 
+@pytest.mark.parametrize("title", ["FAQ: Miete", "Kurs #2", 'Zum Thema "Wohnen"', "Miete [neu]"])
+def test_a_title_in_front_matter_is_taken_as_it_was_typed(tmp_path, title):
+    save(tmp_path / "a.md", f"---\ntitle: {title}\n---\nText.")
+    assert only_page(tmp_path).title == title
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -14,8 +14,10 @@ from omos.guide.styles import Element
 _HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
 DOCUMENT_SUFFIXES = _HTML_SUFFIXES | {".md", ".markdown", ".txt"}
 
+# Not YAML, which refuses or alters 7 of 1,113 real titles, such as "FAQ: Einreise".
 _FRONT_MATTER = re.compile(r"\s*--- *\n(?=[\w-]+:)(.*?)\n(?:---|\.\.\.) *(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^([\w-]+):(.*(?:\n *- .*)*)", re.MULTILINE)
+_ENCLOSED = re.compile(r"""("|')(.*)\1|\[(.*)\]""")
 _SITE_FRAME = (
     "//footer[not(ancestor::main or ancestor::article)] | //header[not(.//h1)][parent::body]"
     " | //*[@role='navigation' or @role='contentinfo']"
@@ -41,10 +43,7 @@ def read_document(text: str, suffix: str) -> Document:
     text = text.replace("\xa0", " ")
     fields = {}
     if front_matter := _FRONT_MATTER.match(text):
-        fields = {
-            name.lower(): clean(re.sub(r"\n *- ", ", ", value)).strip("\"'[], ")
-            for name, value in _FIELD.findall(front_matter[1])
-        }
+        fields = {name.lower(): _value(value) for name, value in _FIELD.findall(front_matter[1])}
         text = text[front_matter.end() :]
     return Document(
         root=parse_html(text_html(text) if suffix.lower() == ".txt" else markdown_html(text)),
@@ -54,6 +53,13 @@ def read_document(text: str, suffix: str) -> Document:
         updated=fields.get("updated", ""),
         keywords=fields.get("keywords", ""),
     )
+
+
+def _value(written: str) -> str:
+    """On one line, and without the quotes or brackets around all of it."""
+    value = clean(re.sub(r"\n *- ", ", ", written)).strip(", ")
+    enclosed = _ENCLOSED.fullmatch(value)
+    return (enclosed[2] or enclosed[3] or "").strip() if enclosed else value
 
 
 def _read_html(text: str) -> Document:
