@@ -4,7 +4,7 @@ import gzip
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from babel.support import Translations
@@ -38,7 +38,7 @@ class Templates:
         self._domains = domains
         self._shared = shared or {}
         self._filters = filters or {}
-        self._environments: dict[str, Environment] = {}
+        self._environment = cache(self._build_environment)
 
     def interface_language(self, wanted: str) -> str:
         """The wanted language if the first domain has a catalogue for it, or else English."""
@@ -46,18 +46,13 @@ class Templates:
         return base if base in catalogue_languages(self._domains[0]) else SOURCE_LANGUAGE
 
     def render(self, name: str, language: str, /, **context: object) -> str:
-        return self._environment(language).get_template(name).render(context)
+        environment = self._environment(self.interface_language(language))
+        return environment.get_template(name).render(context)
 
     def page(
         self, name: str, language: str, /, *, status_code: int = 200, **context: object
     ) -> HTMLResponse:
         return HTMLResponse(self.render(name, language, **context), status_code)
-
-    def _environment(self, wanted: str) -> Environment:
-        language = self.interface_language(wanted)
-        if language not in self._environments:
-            self._environments[language] = self._build_environment(language)
-        return self._environments[language]
 
     def _build_environment(self, language: str) -> Environment:
         environment = Environment(

@@ -2,14 +2,16 @@
 
 import logging
 import re
+import threading
 import time
 from collections.abc import Mapping, Sequence
+
+from cachetools import LRUCache
 
 from omos import languages
 from omos.metrics import translation as metrics
 from omos.remote import Fault, RemoteError
 from omos.translator.backend import Backend
-from omos.translator.cache import GuideCache
 from omos.translator.checks import find_flaw
 from omos.translator.scripts import serbian_in_latin
 from omos.translator.shielding import PLACEHOLDER, Shielded, shield
@@ -42,7 +44,9 @@ class TranslatorChain:
         self._default_order = backends
         self._orders = orders or {}
         self._timeout_seconds = timeout_seconds
-        self._cache = GuideCache(cached_lines)
+        # By a guide's line, its language and the translation's language.
+        self._cache: LRUCache[tuple[str, str, str], str] = LRUCache(cached_lines)
+        self._cache_lock = threading.Lock()
         chains = (backends, *self._orders.values())
         self._backends = {backend.name: backend for chain in chains for backend in chain}
 
@@ -58,10 +62,11 @@ class TranslatorChain:
 
     def translate_guide(self, lines: Sequence[str], source: str, target: str) -> list[str | None]:
         pair = languages.slug(source), languages.slug(target)
-        cached = {line: text for line in lines if (text := self._cache.get((line, *pair)))}
+        with self._cache_lock:
+            cached = {line: text for line in lines if (text := self._cache.get((line, *pair)))}
         fresh = self._translate([line for line in lines if line not in cached], source, target)
-        for line, translation in fresh.items():
-            self._cache.put((line, *pair), translation)
+        with self._cache_lock:
+            self._cache.update({(line, *pair): text for line, text in fresh.items()})
         for line in lines:
             result = "translated" if line in fresh else "untranslated"
             metrics.TEXTS.labels("guide", "cached" if line in cached else result).inc()
