@@ -1,5 +1,6 @@
 """Every route of the inbox against everyone who might ask for it."""
 
+import re
 from itertools import count
 from types import SimpleNamespace
 
@@ -69,10 +70,18 @@ def test_every_route_is_in_the_matrix(backend):
     served = {
         (method, route.path)
         for route in iter_route_contexts(create_inbox(backend).routes)
-        for method in route.methods
+        for method in route.methods or ["mounted"]
     }
 
-    assert served == {(route.method, route.path) for route in ROUTES}
+    listed = {(route.method, route.path) for route in ROUTES}
+    assert served == listed | {("mounted", "/static/{version}")}
+
+
+def test_styles_need_no_sign_in(client):
+    (address, *_) = re.findall(r"/inbox/static/\w+/inbox.css", client.get("/inbox/sign-in").text)
+
+    assert "immutable" in client.get(address).raise_for_status().headers["Cache-Control"]
+    assert client.get(address.replace("inbox.css", "gone.css")).status_code == 404
 
 
 @pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")

@@ -74,12 +74,6 @@ _NEW_PASSWORD = {"password": PASSWORD, "repeated": PASSWORD}
 _MEETING = {"day": "2026-04-01", "time": "10:00", "place": "Rathaus"}
 
 ROUTES = [
-    Route(
-        "GET",
-        "/static/{version}/{name}",
-        PUBLIC,
-        prepare=lambda scene: {"version": "0", "name": "inbox.css"},
-    ),
     Route("GET", "/setup/{token}", PUBLIC, prepare=_setup_link),
     Route(
         "POST",

@@ -43,6 +43,7 @@ def create_app(backend: Backend) -> FastAPI:
     app.include_router(appointments.router)
     app.include_router(public_answer.router)
     app.include_router(cms_router())
+    chat_page.STATIC.mount_on(app)
     app.mount(APP_PREFIX, create_app_chat(backend))
     app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))
     return app

@@ -149,7 +149,10 @@ def test_static_files_are_kept_only_under_their_present_address(client):
     (address,) = document(client).xpath("//script[@type='module']/@src")
     outdated = re.sub(r"/\w+/main.js", "/0/main.js", address)
 
-    assert "immutable" in client.get(address).headers["Cache-Control"]
+    headers = client.get(address).headers
+    assert "immutable" in headers["Cache-Control"]
+    assert headers["Content-Type"] == "text/javascript; charset=utf-8"
+    assert headers["Content-Encoding"] == "gzip"
     assert client.get(outdated).headers["Cache-Control"] == "no-store"
     assert client.get(address.replace("main.js", "routes.py")).status_code == 404
 

@@ -13,7 +13,8 @@ from omos.counselor_handoff.regions import RegionSettings, get_region_settings
 from omos.domain import MAX_MESSAGE_CHARACTERS, OPEN_CASE_GRACE, Guide
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.chat_page.choices import first_language, offered_languages
-from omos.gateway.templating import StaticFolder, Templates
+from omos.gateway.static_files import StaticFolder
+from omos.gateway.templating import Templates
 from omos.guide.loading import SAMPLE_REGION
 from omos.settings.receivers import sends_messages_outside
 from omos.store.database import DatabaseUnavailableError
@@ -34,19 +35,18 @@ def chat_address(region: str | None, language: str | None) -> str:
     return f"{CHAT_PATH}?{urlencode({name: value for name, value in query.items() if value})}"
 
 
-_static = StaticFolder(Path(__file__).with_name("static"), "/static/chat")
+STATIC = StaticFolder(Path(__file__).with_name("static"), "/static/chat")
 _templates = Templates(
     Path(__file__).with_name("templates"),
     "chat",
     shared={
-        "static": _static,
+        "static": STATIC,
         "chat_address": chat_address,
         "max_characters": MAX_MESSAGE_CHARACTERS,
     },
 )
 
 router = APIRouter(include_in_schema=False)
-router.include_router(_static.router)
 
 
 @router.get(CHAT_PATH)

@@ -26,7 +26,7 @@ def create_inbox(backend: Backend) -> FastAPI:
     app = FastAPI(openapi_url=None, dependencies=[Depends(check_form)])
     app.state.backend = backend
     install_error_pages(app)
-    app.include_router(STATIC.router)
+    STATIC.mount_on(app)
     app.include_router(signing_in.router)
     app.include_router(queue_page.router)
     app.include_router(case_page.router)

@@ -14,7 +14,8 @@ from omos.gateway.errors import status_of
 from omos.gateway.inbox import cookies
 from omos.gateway.inbox.formatting import FILTERS
 from omos.gateway.inbox.forms import form_token
-from omos.gateway.templating import StaticFolder, Templates
+from omos.gateway.static_files import StaticFolder
+from omos.gateway.templating import Templates
 from omos.languages import GERMAN
 from omos.store.rate_limits import RateLimitedError
 from omos.store.tokens import new_token
@@ -23,7 +24,7 @@ _FOLDER = Path(__file__).parent
 _DOMAINS = ("desk", "region", "workshop")
 _NOTICE_LIFETIME = timedelta(minutes=1)
 
-STATIC = StaticFolder(_FOLDER / "static", "/static", mounted_at=cookies.ROOT.rstrip("/"))
+STATIC = StaticFolder(_FOLDER / "static", "/static", app_prefix=cookies.ROOT.rstrip("/"))
 _TEMPLATES = Templates(
     _FOLDER / "templates", *_DOMAINS, shared={"static": STATIC.url}, filters=FILTERS
 )
