@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select
 
 from omos.counselor_handoff import accounts
 from omos.counselor_handoff.accounts import Account, Profile, Role
-from omos.counselor_handoff.audit_log import record_change
+from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.passwords import PasswordHash, hash_password
 from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.domain import InputError
@@ -115,7 +115,7 @@ def change_region(
     if admin and not admin.may_administer((region,)):
         raise NotFoundError("There is no such region.")
     save_region_settings(db, region, settings)
-    record_change(db, admin, "region_changed", region=region)
+    record_action(db, admin.id if admin else None, "region_changed", region=region)
 
 
 def _check_reach(admin: Account | None, profile: Profile) -> None:
@@ -157,4 +157,4 @@ def _is_link(db: Connection, token: str) -> tuple[ColumnElement[bool], ...]:
 
 
 def _record(db: Connection, admin: Account | None, action: str, account: Account) -> None:
-    record_change(db, admin, action, subject_id=account.id)
+    record_action(db, admin.id if admin else None, action, subject_id=account.id)

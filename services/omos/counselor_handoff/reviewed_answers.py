@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, sel
 
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.accounts import Account
-from omos.counselor_handoff.audit_log import record_change
+from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.personal_details import Detail, Kind, find_details
 from omos.counselor_handoff.regions import local_day
 from omos.domain import InputError
@@ -95,7 +95,7 @@ def draft_answer(
         .values(conversation_id=case.conversation_id, drafted_by=account.id, changed_at=now(db))
         .returning(table.c.id)
     )
-    record_change(db, account, "answer_drafted", subject_id=answer_id, region=case.region)
+    record_action(db, account.id, "answer_drafted", subject_id=answer_id, region=case.region)
 
 
 def list_answers(db: Connection, editor: Account) -> list[ReviewedAnswer]:
@@ -162,7 +162,7 @@ def discard(db: Connection, answer_id: int, editor: Account) -> None:
     record_deletion(db, table, table.c.id == answer.id, ~is_quoted(db))
     if not db.execute(delete(table).where(table.c.id == answer.id, ~is_quoted(db))).rowcount:
         raise ConflictError("The bot quotes this answer; withdraw it first.")
-    record_change(db, editor, "answer_discarded", subject_id=answer.id, region=answer.region)
+    record_action(db, editor.id, "answer_discarded", subject_id=answer.id, region=answer.region)
 
 
 def forget_retired_answers(db: Connection, retention: timedelta) -> None:
@@ -178,7 +178,7 @@ def _change(
     if not db.execute(statement).rowcount:
         raise NotFoundError("There is no such answer; a draft is deleted with its conversation.")
     record_revocation(db, table, table.c.id == answer.id)
-    record_change(db, editor, action, subject_id=answer.id, region=answer.region)
+    record_action(db, editor.id, action, subject_id=answer.id, region=answer.region)
 
 
 def _tidied(wording: Wording) -> Wording:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Response
 
 from omos.counselor_handoff.administration import managed_accounts
-from omos.counselor_handoff.audit_log import PAGE_ENTRIES, Selection, read_trail
+from omos.counselor_handoff.audit import PAGE_ENTRIES, TrailFilter, read_trail
 from omos.domain import InputError
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
@@ -28,7 +28,7 @@ def audit_page(
 ) -> Response:
     if region:
         check_region(admin, backend, region)
-    selection = Selection(
+    selection = TrailFilter(
         region=region or None, account_id=_id(member), case_id=_id(case), before=_id(before)
     )
     with backend.database.reading() as db:
