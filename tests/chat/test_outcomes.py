@@ -5,11 +5,12 @@ import pytest
 from sqlalchemy import func, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from omos.chat.recovery import end_overdue_questions, recover_jobs
+from omos.chat.recovery import conclude_given_up, end_overdue_questions
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.store import jobs
 from omos.store.conversations import read_messages
+from omos.store.job_recovery import recover_jobs
 from omos.store.signals import Service
 from omos.store.tables import conversations as tables
 from omos.store.tables.jobs import jobs as job_table
@@ -158,7 +159,7 @@ def test_a_job_that_kills_its_worker_every_time_ends_in_a_hand_off(newcomer, dat
         with database.writing() as db:
             assert jobs.claim_next(db, Service.RETRIEVER, ["triage"])
         clock.advance(seconds=jobs.LEASE.seconds)
-        recover_jobs(database)
+        recover_jobs(database, conclude_given_up)
 
     assert newcomer.case(database).reason == "stage_failed"
 
@@ -169,7 +170,7 @@ def test_a_worker_that_outlives_its_lease_adds_no_second_answer(
     def stall(question):
         del stages.before["deliver"]
         clock.advance(seconds=jobs.LEASE.seconds)
-        recover_jobs(database)
+        recover_jobs(database, conclude_given_up)
         work()
         assert newcomer.outcomes() == ["answer"]
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from fastapi.testclient import TestClient
 
+from omos.chat.recovery import conclude_given_up
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.settings import Settings, load_settings
@@ -93,7 +94,7 @@ def newcomer(client):
 
 @pytest.fixture
 def executor(database, stages):
-    return Executor(database, build_handlers(database, stages, Settings()))
+    return Executor(database, build_handlers(database, stages, Settings()), conclude_given_up)
 
 
 @pytest.fixture

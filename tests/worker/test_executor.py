@@ -1,9 +1,10 @@
 import threading
 from datetime import timedelta
 
-from omos.chat.recovery import recover_jobs
+from omos.chat.recovery import conclude_given_up
 from omos.store import jobs
 from omos.store.conversations import create_conversation
+from omos.store.job_recovery import recover_jobs
 from omos.store.signals import Service
 from omos.store.work import Handler, Stage
 from omos.worker.executor import Executor
@@ -18,7 +19,7 @@ def test_jobs_that_died_together_are_not_retried_together(database, clock):
             jobs.claim_next(db, STAGE.service, [STAGE.name])
         jobs.enqueue(db, STAGE, "new")
     clock.advance(seconds=jobs.LEASE / timedelta(seconds=1))
-    recover_jobs(database)
+    recover_jobs(database, conclude_given_up)
     events = []
 
     def work(job):
@@ -27,7 +28,7 @@ def test_jobs_that_died_together_are_not_retried_together(database, clock):
             pass
         return lambda db: events.append(f"{job.payload} ends")
 
-    executor = Executor(database, [Handler(STAGE, work)])
+    executor = Executor(database, [Handler(STAGE, work)], conclude_given_up)
     while executor.run_next(STAGE.service):
         pass
 
@@ -48,7 +49,11 @@ def test_only_the_stage_that_is_unready_passes_a_region_over(database):
     def work(job):
         return lambda db: done.append(job.payload)
 
-    executor = Executor(database, [Handler(STAGE, work, unready.copy), Handler(other_stage, work)])
+    executor = Executor(
+        database,
+        [Handler(STAGE, work, unready.copy), Handler(other_stage, work)],
+        conclude_given_up,
+    )
     while executor.run_next(STAGE.service):
         pass
     assert done == ["other neustadt", "sample altstadt", "other altstadt", "no region"]
@@ -67,7 +72,9 @@ def test_a_job_that_outlasts_the_shutdown_is_handed_back_and_finished_once(datab
             released.wait()
         return lambda db: finished.append(job.attempt)
 
-    leaving, staying = (Executor(database, [Handler(STAGE, work)]) for _ in range(2))
+    leaving, staying = (
+        Executor(database, [Handler(STAGE, work)], conclude_given_up) for _ in range(2)
+    )
     with database.writing() as db:
         jobs.enqueue(db, STAGE)
     slow = threading.Thread(target=leaving.run_next, args=(STAGE.service,))
@@ -80,3 +87,18 @@ def test_a_job_that_outlasts_the_shutdown_is_handed_back_and_finished_once(datab
     slow.join()
 
     assert (ran, finished) == ([False, True], [2])
+
+
+def test_a_job_is_reported_once_when_its_last_attempt_fails(database):
+    stage, given_up = Stage("sample", Service.READER, max_attempts=2), []
+    executor = Executor(
+        database, [Handler(stage, lambda job: 1 / 0)], lambda db, job: given_up.append(job.payload)
+    )
+    with database.writing() as db:
+        jobs.enqueue(db, stage, "doomed")
+
+    assert executor.run_next(stage.service)
+    assert given_up == []
+    assert executor.run_next(stage.service)
+    assert not executor.run_next(stage.service)
+    assert given_up == ["doomed"]

@@ -1,6 +1,7 @@
 import threading
 from datetime import timedelta
 
+from omos.chat.recovery import conclude_given_up
 from omos.store import jobs
 from omos.store.signals import Service
 from omos.store.work import Handler, Stage
@@ -34,7 +35,7 @@ def test_a_slow_job_keeps_its_lease(database, clock):
             abandoned.append(jobs.abandoned_jobs(db, clock()))
         return lambda db: None
 
-    executor = Executor(database, [Handler(stage, work)])
+    executor = Executor(database, [Handler(stage, work)], conclude_given_up)
     with database.writing() as db:
         jobs.enqueue(db, stage)
     executor.run_next(Service.HANDOFF)
@@ -56,7 +57,7 @@ def test_jobs_that_hang_do_not_use_up_the_threads(database, monkeypatch):
     with database.writing() as db:
         for stage in [hanging] * 5 + [healthy]:
             jobs.enqueue(db, stage)
-    runner = ThreadRunner(Executor(database, handlers), database.dispatcher)
+    runner = ThreadRunner(Executor(database, handlers, conclude_given_up), database.dispatcher)
     runner.start()
     try:
         assert eventually(finished.copy) == [1]

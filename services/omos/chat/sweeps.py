@@ -3,11 +3,12 @@
 from datetime import timedelta
 from functools import partial
 
-from omos.chat.recovery import end_overdue_questions, recover_jobs
+from omos.chat.recovery import conclude_given_up, end_overdue_questions
 from omos.chat.retention import enforce_retention
 from omos.counselor_handoff.desk import return_stale_claims
 from omos.settings.serving import ServingSettings
 from omos.store.database import Database
+from omos.store.job_recovery import recover_jobs
 from omos.store.work import Sweep
 
 
@@ -20,7 +21,7 @@ def chat_sweeps(database: Database, settings: ServingSettings) -> list[Sweep]:
             return_stale_claims(db, timedelta(minutes=settings.claim_minutes))
 
     return [
-        Sweep("jobs", 1, partial(recover_jobs, database)),
+        Sweep("jobs", 1, partial(recover_jobs, database, conclude_given_up)),
         Sweep(
             "overdue questions",
             5,

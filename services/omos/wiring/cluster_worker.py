@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 
+from omos.chat.recovery import conclude_given_up
 from omos.gateway.server import Server
 from omos.settings import Settings
 from omos.store.signals import Service
@@ -56,7 +57,7 @@ class Worker:
             duties = load_service(self._service, self._settings, database)
             if self._closing.is_set():
                 return
-            executor = Executor(database, duties.handlers)
+            executor = Executor(database, duties.handlers, conclude_given_up)
             runner = CeleryRunner(executor, self._service, self._cluster.dispatcher)
             runner.start(threads, self._give_up)
         except Exception as error:

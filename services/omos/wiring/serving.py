@@ -8,12 +8,13 @@ from typing import Protocol
 
 from omos.answering.ports import Candidate, Stages
 from omos.chat.accepting import OverloadedError, examine
-from omos.chat.recovery import recover_jobs
+from omos.chat.recovery import conclude_given_up
 from omos.domain import Guide
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.gateway.server import Server
 from omos.settings import Settings
+from omos.store.job_recovery import recover_jobs
 from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
@@ -72,7 +73,7 @@ class Product:
         with self._cleanup:
             self._cleanup.callback(backend.database.engine.dispose)
             # The last process died with these leases, so there is no need to wait for them.
-            recover_jobs(backend.database, ignore_leases=True)
+            recover_jobs(backend.database, conclude_given_up, ignore_leases=True)
             start_sweeps(build_sweeps(backend.settings, backend.database), backend.closing)
             start_sweeps(library_sweeps(backend.settings, self._library), backend.closing)
             self._cleanup.callback(backend.closing.set)
@@ -98,7 +99,9 @@ class Product:
             return
         database = self.backend.database
         runner = ThreadRunner(
-            Executor(database, build_handlers(database, stages, self.backend.settings)),
+            Executor(
+                database, build_handlers(database, stages, self.backend.settings), conclude_given_up
+            ),
             self._dispatcher,
         )
         runner.start()

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from omos.chat.recovery import fail_attempt
 from omos.logs import log_fields
 from omos.metrics.serving import STAGE_SECONDS
 from omos.store import jobs
 from omos.store.database import Database, DatabaseUnavailableError
+from omos.store.job_recovery import OnGivenUp, fail_attempt
 from omos.store.signals import Service
 from omos.store.work import Handler, Job, Stage, Sweep
 
@@ -37,9 +37,12 @@ class _Attempt:
 class Executor:
     """Any number of threads may call `run_next`, and one must run `lease_sweep`."""
 
-    def __init__(self, database: Database, handlers: Iterable[Handler]) -> None:
+    def __init__(
+        self, database: Database, handlers: Iterable[Handler], on_given_up: OnGivenUp
+    ) -> None:
         self._database = database
         self._handlers = {handler.stage.name: handler for handler in handlers}
+        self._on_given_up = on_given_up
         self._running: dict[Job, _Attempt] = {}
         self._claiming = threading.Lock()
         self._is_winding_down = False
@@ -112,7 +115,7 @@ class Executor:
         except Exception:
             logger.exception("Attempt %d of %d failed.", job.attempt, job.max_attempts)
             with self._database.writing() as db:
-                fail_attempt(db, job)
+                fail_attempt(db, job, self._on_given_up)
 
     def _tend(self, on_overrun: Callable[[Overrun], None]) -> None:
         for job, attempt in self._running.copy().items():
@@ -123,6 +126,6 @@ class Executor:
             with log_fields(message_id=job.question_id, job_id=job.id, stage=job.stage):
                 logger.error("Attempt %d overran its deadline.", job.attempt)
             with self._database.writing() as db:
-                fail_attempt(db, job)
+                fail_attempt(db, job, self._on_given_up)
             if self._running.pop(job, None):
                 on_overrun(Overrun(attempt.stage.service, attempt.thread))
