@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import pytest
 from fastapi.testclient import TestClient
@@ -40,7 +40,7 @@ def cms():
 @pytest.fixture
 def syncing(database, cms):
     """With the region fetched once."""
-    syncing = GuideSync(database, CmsClient(cms.url), timedelta(hours=1))
+    syncing = GuideSync(database, CmsClient(cms.url), timedelta(hours=1), UTC)
     assert syncing.sync("stadt").changed
     return syncing
 
@@ -168,7 +168,7 @@ def test_an_unknown_region_is_the_operators_slip(syncing):
 def test_a_stalling_cms_is_given_up_at_the_overall_deadline(syncing, cms, database):
     released = threading.Event()
     cms.lists["stadt/en/pages"] = lambda: released.wait(60) and []
-    hasty = GuideSync(database, CmsClient(cms.url, total_seconds=0.3), timedelta(hours=1))
+    hasty = GuideSync(database, CmsClient(cms.url, total_seconds=0.3), timedelta(hours=1), UTC)
     fault = hasty.sync("stadt").fault
     released.set()
 
@@ -219,7 +219,7 @@ def test_a_published_guide_arrives_through_redirects_and_is_stored_whole(databas
     lists["moved"] = lists["lkaugsburg/en/pages"]
     lists["lkaugsburg/en/pages"] = Response(status=302, headers={"Location": "/api/v3/moved"})
     with replay_cms(lists) as cms:
-        syncing = GuideSync(database, CmsClient(cms.url), timedelta(hours=1))
+        syncing = GuideSync(database, CmsClient(cms.url), timedelta(hours=1), UTC)
         syncing.sync("lkaugsburg")
         cms.lists["moved"] = cut_off(lists["moved"])
         assert "cut off" in str(syncing.sync("lkaugsburg").fault)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 from omos.domain import Link
 from omos.guide.cms import CmsClient
@@ -49,7 +49,9 @@ def test_it_opens_with_sections_and_its_next_sync_reads_the_pages_anew(database)
 
     before = stored_page(database)
     with replay_cms({"stadt/de/pages": [page_entry(PATH, CONTENT)]}) as cms:
-        assert GuideSync(database, CmsClient(cms.url), timedelta(hours=1)).sync("stadt").changed
+        assert (
+            GuideSync(database, CmsClient(cms.url), timedelta(hours=1), UTC).sync("stadt").changed
+        )
     after = stored_page(database)
 
     assert [line.text for line in before.lines] == [line["text"] for line in STORED_PAGE["lines"]]

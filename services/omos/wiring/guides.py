@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from omos.counselor_handoff.answer_pages import answer_pages, answer_versions
 from omos.counselor_handoff.guide_warnings import mail_guide_warnings
+from omos.counselor_handoff.regions import TIME_ZONE
 from omos.domain import Guide, OmosError
 from omos.guide.cms import CmsClient
 from omos.settings import Settings
@@ -55,7 +57,8 @@ def library_sweeps(settings: Settings, library: GuideLibrary) -> list[Sweep]:
 
 def build_sync(settings: Settings, database: Database) -> GuideSync:
     cms = CmsClient(settings.cms_url, total_seconds=settings.cms_deadline_seconds)
-    return GuideSync(database, cms, timedelta(minutes=settings.guide_sync_minutes))
+    interval = timedelta(minutes=settings.guide_sync_minutes)
+    return GuideSync(database, cms, interval, ZoneInfo(TIME_ZONE))
 
 
 def prepare_regions(settings: Settings, notify: Callable[[str], object]) -> list[OmosError]:

@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 
-from omos.counselor_handoff.regions import local_day
 from omos.domain import InputError, OmosError
 from omos.guide.cms import CmsClient, CmsNotFoundError
 from omos.logs import log_fields
@@ -32,6 +31,8 @@ class GuideSync:
     database: Database
     cms: CmsClient
     interval: timedelta
+    # Decides which events are past.
+    time_zone: tzinfo
 
     def sync(self, region: str, *, accept_shrink: bool = False) -> SyncResult:
         """Fetch the region now. A scheduled fetch that is under way is then discarded."""
@@ -68,8 +69,9 @@ class GuideSync:
         return SyncResult(changed=changed, fault=fault)
 
     def _fetch(self, region: str, accept_shrink: bool) -> tuple[Replacement, OmosError | None]:
+        today = self.database.clock().astimezone(self.time_zone).date()
         try:
-            guide = self.cms.fetch_guide(region, today=local_day(self.database.clock()))
+            guide = self.cms.fetch_guide(region, today=today)
         except CmsNotFoundError as error:
             if self._came_from_cms(region):
                 raise
