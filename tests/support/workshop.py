@@ -4,7 +4,7 @@ from omos.store.tokens import new_token
 from omos.workshop import annotating
 from omos.workshop.invitations import invite, open_invitation
 from omos.workshop.participants import admit_volunteer, find_volunteer
-from omos.workshop.questions import Draft, Origin, add_question, all_questions
+from omos.workshop.questions import NewQuestion, Origin, add_question, all_questions
 from omos.workshop.snapshots import Snapshot
 from tests.support.desk import Staff
 from tests.support.stages import REGION
@@ -33,7 +33,7 @@ def add(database, text="Wie hoch darf die Kaution sein?", page=None, **fields):
     page = page or snapshot()
     defaults = {"origin": Origin.IMPORTED, "evidence_model": fields.get("evidence") and "designer"}
     with database.writing() as db:
-        add_question(db, Draft(page=page, text=text, **defaults | fields))
+        add_question(db, NewQuestion(page=page, text=text, **defaults | fields))
         return next(each for each in all_questions(db, page.region) if each.text == text)
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from omos.store.database import Database
     from omos.workshop.batches import Tally
     from omos.workshop.leaderboard import Leaderboard
-    from omos.workshop.questions import Question
+    from omos.workshop.questions import WorkshopQuestion
 
 app = Typer(help="Build a test set for a region.", no_args_is_help=True)
 
@@ -234,7 +234,7 @@ def compete(
 
 
 def _enter_chat(
-    settings: "Settings", database: "Database", guide: Guide, questions: "list[Question]"
+    settings: "Settings", database: "Database", guide: Guide, questions: "list[WorkshopQuestion]"
 ) -> None:
     from omos.wiring.answering import build_pipeline
     from omos.wiring.translation import build_translator

@@ -26,7 +26,7 @@ class View(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Selection:
+class QueueFilter:
     view: View = View.WAITING
     region: str | None = None
     language: str | None = None
@@ -45,7 +45,9 @@ class QueuePage:
     has_more: bool
 
 
-def list_cases(db: Connection, account: Account, selection: Selection, page: int = 1) -> QueuePage:
+def list_cases(
+    db: Connection, account: Account, selection: QueueFilter, page: int = 1
+) -> QueuePage:
     """Urgent first and then the longest waiting; closed ones from the latest back."""
     query = _selected(account, selection).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
     found = _in_order(db, query)
@@ -56,10 +58,10 @@ def list_cases(db: Connection, account: Account, selection: Selection, page: int
 
 
 def first_waiting(db: Connection, account: Account, count: int) -> list[Case]:
-    return _in_order(db, _selected(account, Selection()).limit(count))
+    return _in_order(db, _selected(account, QueueFilter()).limit(count))
 
 
-def count_cases(db: Connection, account: Account, selection: Selection) -> int:
+def count_cases(db: Connection, account: Account, selection: QueueFilter) -> int:
     """At most MOST_COUNTED."""
     first = _selected(account, selection).limit(MOST_COUNTED).subquery()
     return db.execute(select(func.count()).select_from(first)).scalar_one()
@@ -67,7 +69,7 @@ def count_cases(db: Connection, account: Account, selection: Selection) -> int:
 
 def languages_in(db: Connection, account: Account, view: View) -> set[str]:
     """Those of the view's first MOST_COUNTED cases."""
-    query = _selected(account, Selection(view=view)).with_only_columns(cases.c.language)
+    query = _selected(account, QueueFilter(view=view)).with_only_columns(cases.c.language)
     return set(db.scalars(select(query.limit(MOST_COUNTED).subquery()).distinct()))
 
 
@@ -77,7 +79,7 @@ def _in_order(db: Connection, query: Select[Any]) -> list[Case]:
     return [by_id[case_id] for case_id in ids if case_id in by_id]
 
 
-def _selected(account: Account, selection: Selection) -> Select[Any]:
+def _selected(account: Account, selection: QueueFilter) -> Select[Any]:
     query = _ids_in(selection.view, account)
     if account.regions is not None:
         query = query.where(cases.c.region.in_(account.regions))

@@ -12,7 +12,7 @@ from omos.store.tables.workshop import workshop_annotations as annotations
 from omos.store.tables.workshop import workshop_questions as questions
 from omos.store.upserts import upsert
 from omos.workshop.participants import Participant, note_activity
-from omos.workshop.questions import Question, State, get_question
+from omos.workshop.questions import State, WorkshopQuestion, get_question
 
 MAX_COMMENT_CHARACTERS = 1_000
 
@@ -23,7 +23,7 @@ _HOLD = timedelta(minutes=30)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Task:
-    question: Question
+    question: WorkshopQuestion
     # The person's own earlier choice; None before they have made one.
     lines: tuple[int, ...] | None
     comment: str
@@ -86,7 +86,7 @@ def latest_question(
 def annotate(
     db: Connection,
     person: Participant,
-    question: Question,
+    question: WorkshopQuestion,
     lines: Collection[int],
     *,
     no_answer: bool,
@@ -102,13 +102,13 @@ def annotate(
     _save(db, person, question, comment, **values)
 
 
-def skip(db: Connection, person: Participant, question: Question, comment: str) -> None:
+def skip(db: Connection, person: Participant, question: WorkshopQuestion, comment: str) -> None:
     """Give the place to someone else."""
     _save(db, person, question, comment, lines=None, skipped=True, answered_at=None)
 
 
 def _save(
-    db: Connection, person: Participant, question: Question, comment: str, **values: object
+    db: Connection, person: Participant, question: WorkshopQuestion, comment: str, **values: object
 ) -> None:
     comment = comment.replace("\r\n", "\n").strip()
     if len(comment) > MAX_COMMENT_CHARACTERS:

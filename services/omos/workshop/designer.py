@@ -12,7 +12,7 @@ from omos.workshop.prompting import (
     numbered,
     without_citations,
 )
-from omos.workshop.questions import Draft, Origin
+from omos.workshop.questions import NewQuestion, Origin
 from omos.workshop.screening import MAX_QUESTION_CHARACTERS, unquoted
 from omos.workshop.snapshots import Snapshot, one_line
 
@@ -53,11 +53,11 @@ _QUOTED = re.compile(r'["„“«](.+)["“”»]')
 _ECHO = re.compile(r"\[\d+\] \w")
 
 
-def questions_with_evidence(model: Model, page: Snapshot) -> list[Draft]:
+def questions_with_evidence(model: Model, page: Snapshot) -> list[NewQuestion]:
     shown = page.opening(model.page_characters)
     written = _ask_with_evidence(model, page, page.title, shown, _A_PAGE)
     drafts = [
-        Draft(
+        NewQuestion(
             page=page,
             text=text,
             origin=Origin.EVIDENCE,
@@ -73,7 +73,7 @@ def questions_with_evidence(model: Model, page: Snapshot) -> list[Draft]:
     return drafts
 
 
-def questions_from_topic(model: Model, page: Snapshot) -> list[Draft]:
+def questions_from_topic(model: Model, page: Snapshot) -> list[NewQuestion]:
     """The writer sees only the topic, so the page will not answer all of them."""
     text = page.text(page.opening(model.page_characters))
     language = language_name(page.language)
@@ -84,15 +84,17 @@ def questions_from_topic(model: Model, page: Snapshot) -> list[Draft]:
         raise UnusableReplyError
     prompt = _FROM_TOPIC.format(topic=" ".join(words), task=_task(page, _A_PAGE))
     return [
-        Draft(page=page, text=question, origin=Origin.TOPIC, written_by=model.name)
+        NewQuestion(page=page, text=question, origin=Origin.TOPIC, written_by=model.name)
         for question, _ in _questions_in(model.ask(prompt))[:_A_PAGE]
     ]
 
 
-def questions_for_paragraph(model: Model, page: Snapshot, paragraph: Paragraph) -> list[Draft]:
+def questions_for_paragraph(
+    model: Model, page: Snapshot, paragraph: Paragraph
+) -> list[NewQuestion]:
     written = _ask_with_evidence(model, page, paragraph.locator, paragraph.lines, _A_PARAGRAPH)
     return [
-        Draft(
+        NewQuestion(
             page=page,
             text=text,
             origin=Origin.PARAGRAPH,

@@ -11,7 +11,7 @@ from omos.store.tables.workshop import workshop_annotations as annotations
 from omos.store.tables.workshop import workshop_participants as participants
 from omos.store.tables.workshop import workshop_plays as plays
 from omos.store.tables.workshop import workshop_questions as questions
-from omos.workshop.questions import Question, State, all_questions
+from omos.workshop.questions import State, WorkshopQuestion, all_questions
 from omos.workshop.screening import MAX_QUESTION_CHARACTERS, fingerprint
 from omos.workshop.snapshots import one_line
 
@@ -42,13 +42,13 @@ class Feedback:
     thumbs_down: int
 
 
-def shelves(db: Connection, region: str) -> dict[Shelf, list[Question]]:
+def shelves(db: Connection, region: str) -> dict[Shelf, list[WorkshopQuestion]]:
     """A reported or commented question stands on its own shelf as well."""
     reported = set(db.scalars(select(plays.c.question_id).where(plays.c.report.is_not(None))))
     commented = set(
         db.scalars(select(annotations.c.question_id).where(annotations.c.comment != ""))
     )
-    belongs: dict[Shelf, Callable[[Question], object]] = {
+    belongs: dict[Shelf, Callable[[WorkshopQuestion], object]] = {
         Shelf.OPEN: lambda question: not question.pair,
         Shelf.AGREED: lambda question: question.pair and question.pair.agrees,
         Shelf.DISPUTED: lambda question: question.pair and not question.pair.agrees,
@@ -63,7 +63,7 @@ def shelves(db: Connection, region: str) -> dict[Shelf, list[Question]]:
     }
 
 
-def feedback_on(db: Connection, question: Question) -> Feedback:
+def feedback_on(db: Connection, question: WorkshopQuestion) -> Feedback:
     annotated = db.execute(
         select(participants.c.name, annotations.c.lines, annotations.c.comment)
         .select_from(annotations.outerjoin(participants))
@@ -89,7 +89,7 @@ def lock_question(db: Connection, question_id: int) -> None:
     db.execute(select(questions.c.id).filter_by(id=question_id).with_for_update(key_share=True))
 
 
-def mend(db: Connection, question: Question, text: str, *, start_over: bool) -> None:
+def mend(db: Connection, question: WorkshopQuestion, text: str, *, start_over: bool) -> None:
     """With `start_over`, all labels and ratings go: they were given to another question.
 
     A dropped question that is reworded comes back, to be validated again.
@@ -116,9 +116,9 @@ def mend(db: Connection, question: Question, text: str, *, start_over: bool) -> 
         db.execute(delete(plays).filter_by(question_id=question.id))
 
 
-def set_state(db: Connection, question: Question, state: State) -> None:
+def set_state(db: Connection, question: WorkshopQuestion, state: State) -> None:
     db.execute(update(questions).filter_by(id=question.id).values(state=state))
 
 
-def close_reports(db: Connection, question: Question) -> None:
+def close_reports(db: Connection, question: WorkshopQuestion) -> None:
     db.execute(update(plays).filter_by(question_id=question.id).values(report=None))

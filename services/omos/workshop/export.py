@@ -8,7 +8,7 @@ from omos.domain import InputError
 from omos.progress import track
 from omos.store.database import Database
 from omos.translator.ports import Translator
-from omos.workshop.questions import Label, Question, active_questions
+from omos.workshop.questions import Label, WorkshopQuestion, active_questions
 from omos.workshop.snapshots import one_line
 from omos.workshop.splits import assign_splits
 
@@ -17,7 +17,7 @@ from omos.workshop.splits import assign_splits
 class Entry:
     """A labelled question in one language."""
 
-    question: Question
+    question: WorkshopQuestion
     label: Label
     split: str
     language: str
@@ -32,7 +32,7 @@ class Entry:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Corpus:
     # Labelled or not.
-    questions: list[Question]
+    questions: list[WorkshopQuestion]
     entries: list[Entry]
 
 

@@ -16,7 +16,7 @@ from omos.workshop import designer
 from omos.workshop.batches import Tally, run_batch
 from omos.workshop.paragraphs import Paragraph, paragraphs_of
 from omos.workshop.prompting import Model
-from omos.workshop.questions import Draft, Origin, add_question
+from omos.workshop.questions import NewQuestion, Origin, add_question
 from omos.workshop.snapshots import Snapshot, keep_snapshot, snapshot_of
 
 LEAST_PAGE_CHARACTERS = 500
@@ -94,7 +94,7 @@ def _steps(page: Page) -> Iterator[Step]:
         yield Step(snapshot, Origin.PARAGRAPH, paragraph)
 
 
-def _design(model: Model, step: Step) -> list[Draft]:
+def _design(model: Model, step: Step) -> list[NewQuestion]:
     if step.paragraph:
         return designer.questions_for_paragraph(model, step.page, step.paragraph)
     if step.origin is Origin.TOPIC:

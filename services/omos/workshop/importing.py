@@ -16,7 +16,7 @@ from omos.files import read_json_lines, read_text
 from omos.store.database import Database
 from omos.workshop.finding_pages import PageFinder
 from omos.workshop.prompting import line_numbers
-from omos.workshop.questions import Admission, Draft, Origin, add_question, adopt_evidence
+from omos.workshop.questions import Admission, NewQuestion, Origin, add_question, adopt_evidence
 from omos.workshop.screening import MAX_QUESTION_CHARACTERS, unquoted
 from omos.workshop.snapshots import Snapshot, one_line, snapshot_of
 from omos.workshop.spreadsheets import read_rows
@@ -76,7 +76,7 @@ class _Row:
 
 @dataclass(slots=True)
 class Imported:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[NewQuestion] = field(default_factory=list)
     other_regions: Counter[str] = field(default_factory=Counter)
     # Where the answer is not on the page. Such a question comes in unlabelled.
     stray_answers: list[str] = field(default_factory=list)
@@ -99,7 +99,7 @@ def read_questions(
         if evidence is None and (row.lines or row.answer):
             imported.stray_answers.append(row.place)
         imported.drafts.append(
-            Draft(
+            NewQuestion(
                 page=page,
                 text=_question(row),
                 origin=Origin.IMPORTED,
@@ -115,7 +115,7 @@ def read_questions(
     return imported
 
 
-def store_questions(database: Database, drafts: Sequence[Draft]) -> tuple[Counter[str], int]:
+def store_questions(database: Database, drafts: Sequence[NewQuestion]) -> tuple[Counter[str], int]:
     """How the questions were admitted, and how many duplicates brought a missing answer."""
     admissions: Counter[str] = Counter()
     labelled = 0

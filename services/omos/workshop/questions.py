@@ -49,7 +49,7 @@ class Admission(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Draft:
+class NewQuestion:
     page: Snapshot
     text: str
     origin: Origin
@@ -73,7 +73,7 @@ class Label:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Question(Draft):
+class WorkshopQuestion(NewQuestion):
     id: int
     state: State
     verdict: Verdict | None
@@ -114,10 +114,10 @@ class Question(Draft):
         return self.verdict is Verdict.PASSED and gap >= HARD_GAP
 
 
-_QUESTION = TypeAdapter(Question)
+_QUESTION = TypeAdapter(WorkshopQuestion)
 
 
-def add_question(db: Connection, draft: Draft) -> Admission:
+def add_question(db: Connection, draft: NewQuestion) -> Admission:
     """One that needs its page is stored as dropped, so that an editor can mend it."""
     is_dropped = needs_its_page(draft.text)
     insert = upsert(db, questions).values(
@@ -139,7 +139,7 @@ def add_question(db: Connection, draft: Draft) -> Admission:
     return Admission.NEEDS_PAGE if is_dropped else Admission.ADDED
 
 
-def adopt_evidence(db: Connection, draft: Draft) -> bool:
+def adopt_evidence(db: Connection, draft: NewQuestion) -> bool:
     """Give a duplicate's answer to its twin on the same page, unless that has one as good."""
     if draft.evidence is None:
         return False
@@ -156,19 +156,19 @@ def adopt_evidence(db: Connection, draft: Draft) -> bool:
     return bool(db.execute(twin.values(label)).rowcount)
 
 
-def all_questions(db: Connection, region: str) -> list[Question]:
+def all_questions(db: Connection, region: str) -> list[WorkshopQuestion]:
     return _fetch(db, questions.c.region == region)
 
 
-def active_questions(db: Connection, region: str) -> list[Question]:
+def active_questions(db: Connection, region: str) -> list[WorkshopQuestion]:
     return _fetch(db, (questions.c.region == region) & (questions.c.state == State.ACTIVE))
 
 
-def questions_by_id(db: Connection, ids: Sequence[int]) -> dict[int, Question]:
+def questions_by_id(db: Connection, ids: Sequence[int]) -> dict[int, WorkshopQuestion]:
     return {question.id: question for question in _fetch(db, questions.c.id.in_(ids))}
 
 
-def get_question(db: Connection, region: str, question_id: int) -> Question:
+def get_question(db: Connection, region: str, question_id: int) -> WorkshopQuestion:
     found = _fetch(db, (questions.c.region == region) & (questions.c.id == question_id))
     if not found:
         raise NotFoundError("There is no such question.")
@@ -179,7 +179,7 @@ def regions_with_questions(db: Connection) -> set[str]:
     return set(db.scalars(select(questions.c.region).distinct()))
 
 
-def _fetch(db: Connection, condition: ColumnElement[bool]) -> list[Question]:
+def _fetch(db: Connection, condition: ColumnElement[bool]) -> list[WorkshopQuestion]:
     rows = db.execute(select(questions).where(condition).order_by(questions.c.id)).all()
     their_pages = select(pages).where(pages.c.id.in_(select(questions.c.page_id).where(condition)))
     snapshots = {row.id: stored_snapshot(row) for row in db.execute(their_pages)}

@@ -12,7 +12,7 @@ from omos.store.rate_limits import RateLimit
 from omos.store.tables.workshop import workshop_plays as plays
 from omos.store.upserts import upsert
 from omos.workshop.participants import Participant, note_activity
-from omos.workshop.questions import Question, State, active_questions, get_question
+from omos.workshop.questions import State, WorkshopQuestion, active_questions, get_question
 
 MAX_ANSWER_CHARACTERS = 1_000
 
@@ -43,7 +43,7 @@ class Play:
         return self.practice or self.rating is not None
 
 
-def quiz_questions(db: Connection, region: str) -> list[Question]:
+def quiz_questions(db: Connection, region: str) -> list[WorkshopQuestion]:
     """Those with a known answer to grade against."""
     return [question for question in active_questions(db, region) if question.source]
 
@@ -56,20 +56,22 @@ def draw_question(db: Connection, person: Participant, after: int | None) -> int
     return random.choice([each for each in left if each != after] or left) if left else None
 
 
-def get_quiz_question(db: Connection, region: str, question_id: int) -> Question:
+def get_quiz_question(db: Connection, region: str, question_id: int) -> WorkshopQuestion:
     question = get_question(db, region, question_id)
     if question.state is not State.ACTIVE or not question.source:
         raise NotFoundError("There is no such question.")
     return question
 
 
-def get_play(db: Connection, person: Participant, question: Question) -> Play:
+def get_play(db: Connection, person: Participant, question: WorkshopQuestion) -> Play:
     columns = select(*plays.c["answer", "practice", "rating", "grader", "liked", "report"])
     row = db.execute(columns.filter_by(participant_id=person.id, question_id=question.id)).first()
     return Play(**row._mapping) if row else Play()
 
 
-def submit_answer(db: Connection, person: Participant, question: Question, answer: str) -> None:
+def submit_answer(
+    db: Connection, person: Participant, question: WorkshopQuestion, answer: str
+) -> None:
     """It is graded in the background."""
     answer = _checked(answer)
     if get_play(db, person, question).is_open:
@@ -77,17 +79,19 @@ def submit_answer(db: Connection, person: Participant, question: Question, answe
         db.execute(_own(db, person, question).values(answer=answer, grader=None))
 
 
-def show_source(db: Connection, person: Participant, question: Question) -> None:
+def show_source(db: Connection, person: Participant, question: WorkshopQuestion) -> None:
     """Before the answer, this makes the question one for practice."""
     if get_play(db, person, question).is_open:
         db.execute(_own(db, person, question).values(practice=True))
 
 
-def give_thumb(db: Connection, person: Participant, question: Question, *, liked: bool) -> None:
+def give_thumb(
+    db: Connection, person: Participant, question: WorkshopQuestion, *, liked: bool
+) -> None:
     db.execute(_own(db, person, question).values(liked=liked))
 
 
-def report(db: Connection, person: Participant, question: Question, text: str) -> None:
+def report(db: Connection, person: Participant, question: WorkshopQuestion, text: str) -> None:
     db.execute(_own(db, person, question).values(report=_checked(text)))
 
 
@@ -100,7 +104,7 @@ def _checked(text: str) -> str:
     return text
 
 
-def _own(db: Connection, person: Participant, question: Question) -> Update:
+def _own(db: Connection, person: Participant, question: WorkshopQuestion) -> Update:
     key = {"participant_id": person.id, "question_id": question.id}
     db.execute(upsert(db, plays).values(**key, practice=False).on_conflict_do_nothing())
     note_activity(db, person.id)

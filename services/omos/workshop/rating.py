@@ -16,7 +16,7 @@ from omos.workshop.batches import Tally, run_batch
 from omos.workshop.grader import grade
 from omos.workshop.participants import Kind
 from omos.workshop.prompting import Model, UnusableReplyError
-from omos.workshop.questions import Question, questions_by_id
+from omos.workshop.questions import WorkshopQuestion, questions_by_id
 
 _PAUSE_AFTER_FAULT = timedelta(seconds=20)
 
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class _Answer:
     play_id: int
-    question: Question
+    question: WorkshopQuestion
     text: str = field(repr=False)
 
 

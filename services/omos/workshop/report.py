@@ -11,7 +11,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from omos.evaluation.bootstrap import RESAMPLES, estimate
 from omos.evaluation.result import Figure
 from omos.workshop.grader import RATINGS
-from omos.workshop.questions import HARD_GAP, Question
+from omos.workshop.questions import HARD_GAP, WorkshopQuestion
 from omos.workshop.validation import PASSING_RATING
 
 _HARD_SHOWN = 30
@@ -37,12 +37,12 @@ class Report:
     region: str
     graders: list[str]
     verdicts: Counter[str]
-    hard: list[Question]
+    hard: list[WorkshopQuestion]
     # Of all rated questions: without those that failed, the gap would be flattered.
     comparison: Comparison | None
 
 
-def summarise(region: str, questions: Sequence[Question]) -> Report:
+def summarise(region: str, questions: Sequence[WorkshopQuestion]) -> Report:
     rated = [
         (question.rating_without, question.rating_with)
         for question in questions

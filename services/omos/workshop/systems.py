@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection, delete, select
 
-from omos import domain
-from omos.domain import InputError
+from omos.domain import MAX_MESSAGE_CHARACTERS, InputError, Question
 from omos.evaluation.dataset import Id
 from omos.evaluation.ports import Answerer
 from omos.evaluation.records import checked_record
@@ -16,11 +15,11 @@ from omos.store.database import Database
 from omos.store.tables.workshop import workshop_plays as plays
 from omos.store.upserts import upsert
 from omos.workshop.participants import Kind, enter_system
-from omos.workshop.questions import Question
+from omos.workshop.questions import WorkshopQuestion
 from omos.workshop.snapshots import one_line
 
 MAX_NAME_CHARACTERS = 60
-_MAX_ANSWER_CHARACTERS = domain.MAX_MESSAGE_CHARACTERS
+_MAX_ANSWER_CHARACTERS = MAX_MESSAGE_CHARACTERS
 
 
 class _Line(BaseModel):
@@ -30,7 +29,7 @@ class _Line(BaseModel):
     answer: str | None
 
 
-def blank_answer_file(questions: Sequence[Question]) -> str:
+def blank_answer_file(questions: Sequence[WorkshopQuestion]) -> str:
     lines = ({"id": question.id, "question": question.text, "answer": ""} for question in questions)
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
 
@@ -52,7 +51,7 @@ def read_answers(lines: Iterable[tuple[int, object]], source: str) -> dict[str, 
 
 
 def enter_file(
-    db: Connection, questions: Sequence[Question], name: str, answers: Mapping[str, str]
+    db: Connection, questions: Sequence[WorkshopQuestion], name: str, answers: Mapping[str, str]
 ) -> None:
     """Replaces the file of this name. A question left out counts as unanswered."""
     name = one_line(name)
@@ -71,7 +70,7 @@ def enter_file(
 
 
 def enter_chat(
-    database: Database, questions: Sequence[Question], name: str, chat: Answerer
+    database: Database, questions: Sequence[WorkshopQuestion], name: str, chat: Answerer
 ) -> None:
     """Ask the whole guide each question that this configuration has not answered yet."""
     region = questions[0].page.region
@@ -80,9 +79,7 @@ def enter_chat(
         answered = set(db.scalars(select(plays.c.question_id).filter_by(participant_id=system_id)))
     for question in track([each for each in questions if each.id not in answered], "Asking"):
         language = question.page.language
-        reply = chat.answer(
-            domain.Question(text=question.text, region=region, ui_language=language)
-        )
+        reply = chat.answer(Question(text=question.text, region=region, ui_language=language))
         with database.writing() as db:
             _add_answers(db, system_id, {question.id: " ".join(q.text for q in reply.quotes)})
 

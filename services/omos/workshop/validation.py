@@ -19,7 +19,7 @@ from omos.workshop.prompting import (
     numbered,
     without_citations,
 )
-from omos.workshop.questions import Question, State, Verdict, active_questions
+from omos.workshop.questions import State, Verdict, WorkshopQuestion, active_questions
 
 PASSING_RATING = 4
 
@@ -55,7 +55,7 @@ class _Finding:
     evidence: tuple[int, ...] | None = None
 
 
-def unvalidated(db: Connection, region: str, model_name: str) -> list[Question]:
+def unvalidated(db: Connection, region: str, model_name: str) -> list[WorkshopQuestion]:
     """Those whose validation this model has not yet finished or spoiled."""
     return [
         question
@@ -69,7 +69,9 @@ def reopen_skipped(db: Connection, region: str) -> None:
     db.execute(update(questions).filter_by(region=region, verdict=None).values(grader=None))
 
 
-def validate(database: Database, model: Model, todo: Sequence[Question], tally: Tally) -> None:
+def validate(
+    database: Database, model: Model, todo: Sequence[WorkshopQuestion], tally: Tally
+) -> None:
     work = partial(_examine, model)
     results = run_batch(todo, work, tally, description="Validating", concurrency=model.concurrency)
     for question, finding in results:
@@ -79,7 +81,7 @@ def validate(database: Database, model: Model, todo: Sequence[Question], tally: 
             tally.outcomes[finding.verdict] += 1
 
 
-def _examine(model: Model, question: Question) -> _Finding:
+def _examine(model: Model, question: WorkshopQuestion) -> _Finding:
     if not _stands_alone(model, question):
         return _Finding(Verdict.NEEDS_PAGE)
     page = question.page
@@ -102,14 +104,16 @@ def _examine(model: Model, question: Question) -> _Finding:
     return _Finding(Verdict.PASSED, rating_without, rating_with, cited_lines(informed, shown))
 
 
-def _stands_alone(model: Model, question: Question) -> bool:
+def _stands_alone(model: Model, question: WorkshopQuestion) -> bool:
     reply = _YES_OR_NO.match(model.ask(_STANDS_ALONE.format(question=question.text)).text)
     if not reply:
         raise UnusableReplyError
     return bool(reply[1])
 
 
-def _record(db: Connection, question: Question, finding: _Finding | None, model_name: str) -> None:
+def _record(
+    db: Connection, question: WorkshopQuestion, finding: _Finding | None, model_name: str
+) -> None:
     # An editor may have reworded it meanwhile.
     change = update(questions).where(
         questions.c.id == question.id, questions.c.text == question.text

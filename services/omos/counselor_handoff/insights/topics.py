@@ -33,7 +33,7 @@ class Topic:
 
 
 @dataclass(frozen=True, slots=True)
-class _Question:
+class _Unanswered:
     conversation_id: int
     stems: frozenset[str]
 
@@ -78,27 +78,27 @@ def group_by_topic(texts: Iterable[tuple[int, str]]) -> list[Topic]:
     return sorted(topics, key=lambda topic: (-topic.conversations, topic.keyword))
 
 
-def _read(texts: Iterable[tuple[int, str]]) -> tuple[set[_Question], dict[str, str]]:
+def _read(texts: Iterable[tuple[int, str]]) -> tuple[set[_Unanswered], dict[str, str]]:
     """The questions, and the commonest spelling of each stem."""
     stem_of = cache(stem)
     questions = set()
     uses: set[tuple[int, str]] = set()
     for conversation_id, text in texts:
         words = keywords(text)
-        questions.add(_Question(conversation_id, frozenset(map(stem_of, words))))
+        questions.add(_Unanswered(conversation_id, frozenset(map(stem_of, words))))
         uses.update((conversation_id, word) for word in words)
     counts = Counter(word for _, word in uses)
     rarest_first = sorted(counts, key=lambda word: (counts[word], -len(word), word))
     return questions, {stem_of(word): word for word in rarest_first}
 
 
-def _merit(questions: set[_Question], spelling: str) -> tuple[float, int, str]:
+def _merit(questions: set[_Unanswered], spelling: str) -> tuple[float, int, str]:
     # German capitalises its nouns, and "Hund" names a topic better than "anmelden".
     weight = 0.2 if spelling[0].islower() else 1
     return weight * len(questions), len(spelling), spelling
 
 
-def _questions_by_stem(questions: Iterable[_Question]) -> dict[str, set[_Question]]:
+def _questions_by_stem(questions: Iterable[_Unanswered]) -> dict[str, set[_Unanswered]]:
     found = defaultdict(set)
     for question in questions:
         for each in question.stems:
@@ -106,7 +106,7 @@ def _questions_by_stem(questions: Iterable[_Question]) -> dict[str, set[_Questio
     return _shared(found)
 
 
-def _shared(found: dict[str, set[_Question]]) -> dict[str, set[_Question]]:
+def _shared(found: dict[str, set[_Unanswered]]) -> dict[str, set[_Unanswered]]:
     return {
         each: questions
         for each, questions in found.items()
@@ -114,6 +114,6 @@ def _shared(found: dict[str, set[_Question]]) -> dict[str, set[_Question]]:
     }
 
 
-def _conversations_by_stem(questions: Iterable[_Question]) -> Counter[str]:
+def _conversations_by_stem(questions: Iterable[_Unanswered]) -> Counter[str]:
     pairs = {(each, question.conversation_id) for question in questions for each in question.stems}
     return Counter(each for each, _ in sorted(pairs))

@@ -1,4 +1,4 @@
-"""Searching the guide from a case, for passages to quote in a reply."""
+"""Searching the guide from a case, for snippets to quote in a reply."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from omos.gateway.inbox.forms import Text
 
 _MAX_QUERY_CHARACTERS = 300
 _PAGES = 5
-_PASSAGES_UNFOLDED = 2
+_SNIPPETS_UNFOLDED = 2
 # The start of a word also finds its inflections, and the compounds that it is part of.
 _STEM = re.compile(r"\b(\w{3,6})")
 
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/cases/{case_id}")
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Snippet:
     heading: str
     text: str
 
@@ -30,8 +30,8 @@ class Passage:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     page: Page
-    best: tuple[Passage, ...]
-    others: tuple[Passage, ...]
+    best: tuple[Snippet, ...]
+    others: tuple[Snippet, ...]
 
 
 # A POST, since the words may be the newcomer's and must stay out of URLs.
@@ -53,19 +53,19 @@ def search_guide(screen: TheCase, query: Text = "") -> Response:
 
 def _finding(page: Page, query: str) -> Finding:
     stems = set(_STEM.findall(query.casefold()))
-    passages = list(_passages(page))
+    snippets = list(_snippets(page))
 
-    def overlap(passage: Passage) -> int:
-        text = f"{passage.heading} {passage.text}".casefold()
+    def overlap(snippet: Snippet) -> int:
+        text = f"{snippet.heading} {snippet.text}".casefold()
         return sum(len(stem) for stem in stems if stem in text)
 
-    best = sorted(passages, key=overlap, reverse=True)[:_PASSAGES_UNFOLDED]
-    best = [passage for passage in best if overlap(passage)] or best[:1]
-    others = [passage for passage in passages if passage not in best]
+    best = sorted(snippets, key=overlap, reverse=True)[:_SNIPPETS_UNFOLDED]
+    best = [snippet for snippet in best if overlap(snippet)] or best[:1]
+    others = [snippet for snippet in snippets if snippet not in best]
     return Finding(page=page, best=tuple(best), others=tuple(others))
 
 
-def _passages(page: Page) -> Iterator[Passage]:
+def _snippets(page: Page) -> Iterator[Snippet]:
     """Paragraphs, each with the list or the contact lines that follow it."""
     heading = ""
     parts: list[str] = []
@@ -74,11 +74,11 @@ def _passages(page: Page) -> Iterator[Passage]:
         kind = lines[0].kind
         text = ("\n" if kind is LineKind.CONTACT else " ").join(line.text for line in lines)
         if parts and kind in {LineKind.HEADING, LineKind.SENTENCE}:
-            yield Passage(heading, "\n".join(parts))
+            yield Snippet(heading, "\n".join(parts))
             parts = []
         if kind is LineKind.HEADING:
             heading = text
         else:
             parts.append(f"– {text}" if kind is LineKind.LIST_ITEM else text)
     if parts:
-        yield Passage(heading, "\n".join(parts))
+        yield Snippet(heading, "\n".join(parts))

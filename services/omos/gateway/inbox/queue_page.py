@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from omos.counselor_handoff import queue
 from omos.counselor_handoff.accounts import Role, list_accounts
-from omos.counselor_handoff.queue import Selection, View
+from omos.counselor_handoff.queue import QueueFilter, View
 from omos.counselor_handoff.regions import get_region_settings
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.access import Counselor, SignedIn, current_account, regions_of
@@ -40,7 +40,7 @@ def queue_page(
     language: Filter = "",
     page: Annotated[int, Query(ge=1, le=1_000_000)] = 1,
 ) -> Response:
-    selection = Selection(view=view, region=region or None, language=language or None)
+    selection = QueueFilter(view=view, region=region or None, language=language or None)
 
     def address(view: View, page: int = 1) -> str:
         query = {"view": view, "region": region, "language": language, "page": page}

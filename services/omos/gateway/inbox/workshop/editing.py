@@ -12,7 +12,7 @@ from omos.gateway.inbox.versions import Edit, OutdatedFormError
 from omos.gateway.inbox.workshop.bench import Bench, EditorsBench
 from omos.workshop import editing
 from omos.workshop.editing import Feedback, Shelf
-from omos.workshop.questions import Question, State, get_question
+from omos.workshop.questions import State, WorkshopQuestion, get_question
 
 _A_SHEET = 50
 
@@ -70,13 +70,16 @@ def change_question(
     return bench.go_to(f"questions/{question_id}", bench.pages.gettext("Saved."))
 
 
-def _as_saved(question: Question, feedback: Feedback) -> dict[str, str]:
+def _as_saved(question: WorkshopQuestion, feedback: Feedback) -> dict[str, str]:
     reports = "\n".join(report.text for report in feedback.reports)
     return {"text": question.text, "state": question.state, "reports": reports}
 
 
 def _show(
-    bench: Bench, question: Question, edit: Edit | None = None, error: OmosError | None = None
+    bench: Bench,
+    question: WorkshopQuestion,
+    edit: Edit | None = None,
+    error: OmosError | None = None,
 ) -> Response:
     with bench.database.reading() as db:
         feedback = editing.feedback_on(db, question)

@@ -13,7 +13,7 @@ from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.workshop.bench import Bench, TheBench
 from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.workshop import quiz
-from omos.workshop.questions import Question
+from omos.workshop.questions import WorkshopQuestion
 from omos.workshop.screening import MAX_QUESTION_CHARACTERS
 
 _PAGES_FOUND = 5
@@ -60,12 +60,12 @@ def play(
     return _show(bench, question, **typed)
 
 
-def _question(bench: Bench, question_id: int) -> Question:
+def _question(bench: Bench, question_id: int) -> WorkshopQuestion:
     with bench.database.reading() as db:
         return quiz.get_quiz_question(db, bench.person.region, question_id)
 
 
-def _act(bench: Bench, question: Question, action: Action, text: str) -> None:
+def _act(bench: Bench, question: WorkshopQuestion, action: Action, text: str) -> None:
     if action == "rate" and not bench.can_grade:
         raise InputError("Rating needs an LLM server; an admin can set OMOS_LLM_URL.")
     with bench.database.writing() as db:
@@ -94,7 +94,7 @@ def _search(bench: Bench, query: str) -> Sequence[Page]:
 
 
 def _show(
-    bench: Bench, question: Question, error: OmosError | None = None, /, **context: object
+    bench: Bench, question: WorkshopQuestion, error: OmosError | None = None, /, **context: object
 ) -> Response:
     with bench.database.reading() as db:
         played = quiz.get_play(db, bench.person, question)
