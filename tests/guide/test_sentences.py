@@ -1,6 +1,6 @@
 import pytest
 
-from omos.guide.sentences import split_sentences
+from omos.guide.sentences import split_message, split_sentences
 
 # A bar marks where one sentence ends and the next begins.
 CASES = [
@@ -58,3 +58,17 @@ def test_chinese_needs_no_space_between_sentences():
 
 def test_a_paragraph_far_longer_than_real_ones_is_still_split():
     assert split_sentences(" ".join(["Das ist gut."] * 2000), "de") == ["Das ist gut."] * 2000
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("de", ["ich habe kein geld.", "was soll ich tun?", "bitte helfen"]),
+        ("ru", ["где найти врача.", "у меня нет страховки"]),
+        ("de", ["Vom 1. bis 3. Mai, z. B. bei Dr. Meier.", "Wo?"]),
+        ("ar", ["أين أتعلم الألمانية؟", "شكرا"]),
+    ],
+)
+@pytest.mark.parametrize("gap", [" ", "  ", "\n\n"])
+def test_a_message_is_split_without_capitals_too(language, sentences, gap):
+    assert split_message(gap.join(sentences), language) == sentences

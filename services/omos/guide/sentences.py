@@ -1,4 +1,4 @@
-"""Splits a paragraph into sentences: sentencex proposes, and the rules here correct it."""
+"""Splits text into sentences: sentencex proposes, and the rules here correct it."""
 
 import re
 from bisect import bisect
@@ -75,6 +75,8 @@ _ENCLOSED = re.compile(
 _FOOTNOTE_MARKS = re.compile(
     rf"(?<=[.!?{re.escape(_CLOSING_MARKS)}])(?: ?\[\w{{1,3}}\]|\*{{1,3}}\)?|[†‡]){{1,9}}(?= |$)"
 )
+# After so long a word, a full stop is seldom that of an abbreviation.
+_UNMARKED_START = re.compile(r"(?:(?<=[^\W\d]{4}\. )|(?<=[!?] ))\w")
 _CONTEXT_CHARACTERS = 80
 # The time that sentencex takes grows faster than its input, and no real paragraph is this long.
 _MAX_PROPOSAL_CHARACTERS = 10_000
@@ -111,6 +113,16 @@ def split_sentences(text: str, language: str) -> list[str]:
         shifts.append(removed)
     starts = [start + shifts[bisect(places, start)] for start in _starts(bare, base(language))]
     return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
+
+
+def split_message(text: str, language: str) -> list[str]:
+    """As people type: a line's end closes a sentence, and the next one needs no capital."""
+    sentences = []
+    for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
+        capitalised = _UNMARKED_START.sub(lambda letter: letter[0].upper()[0], line)
+        starts = [*_starts(capitalised, base(language)), len(line)]
+        sentences += [line[start:end].strip() for start, end in pairwise(starts)]
+    return sentences
 
 
 def stops_short(text: str, following: str, language: str) -> bool:

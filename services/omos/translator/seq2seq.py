@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import sentencex
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+from omos.guide.sentences import split_message
 from omos.hardware import best_device
 from omos.models import ModelUnavailableError
 
@@ -57,9 +57,8 @@ class Seq2SeqModel:
         return [" ".join(parts) if all(parts) else "" for parts in translated]
 
     def _sentences(self, text: str, language: str) -> Iterator[str]:
-        for sentence in sentencex.segment(language, text):
-            if sentence.strip():
-                yield from self._short_enough(sentence.strip())
+        for sentence in split_message(text, language):
+            yield from self._short_enough(sentence)
 
     def _short_enough(self, text: str) -> Iterator[str]:
         if len(self._tokenizer.tokenize(text)) <= _MOST_INPUT_TOKENS:
