@@ -1,6 +1,78 @@
-"""Language codes as Integreat spells them."""
+"""The one list of languages, with their codes as Integreat spells them."""
+
+from dataclasses import dataclass
 
 GERMAN = "de"
+LATIN = "LATIN"
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    code: str
+    # As its speakers name it. One with no name is recognised in a message, but not offered.
+    name: str | None
+    # The first word of its letters' Unicode names.
+    script: str = LATIN
+
+
+# In the order in which they are offered. Of those in one script, the likeliest come first.
+LANGUAGES = (
+    Language("de", "Deutsch"),
+    Language("en", "English"),
+    Language("ar", "العربية", "ARABIC"),
+    Language("fa", "فارسی", "ARABIC"),
+    Language("prs", "دری", "ARABIC"),
+    Language("uk", "Українська", "CYRILLIC"),
+    Language("ru", "Русский", "CYRILLIC"),
+    Language("tr", "Türkçe"),
+    Language("fr", "Français"),
+    Language("ro", "Română"),
+    Language("pl", "Polski"),
+    Language("de-si", "Deutsch (leicht)"),
+    Language("om", "Afaan Oromoo"),
+    Language("id", "Bahasa Indonesia"),
+    Language("bs", "Bosanski"),
+    Language("cs", "Čeština"),
+    Language("da", "Dansk"),
+    Language("es", "Español"),
+    Language("hr", "Hrvatski"),
+    Language("it", "Italiano"),
+    Language("sw", "Kiswahili"),
+    Language("kmr", "Kurmancî"),
+    Language("hu", "Magyar"),
+    Language("nl", "Nederlands"),
+    Language("uz", "Oʻzbekcha"),
+    Language("pt", "Português"),
+    Language("rom", "Romanes"),
+    Language("sq", "Shqip"),
+    Language("sk", "Slovenčina"),
+    Language("so", "Soomaali"),
+    Language("sr-latn", "Srpski"),
+    Language("fi", "Suomi"),
+    Language("vi", "Tiếng Việt"),
+    Language("el", "Ελληνικά", "GREEK"),
+    Language("bg", "Български", "CYRILLIC"),
+    Language("mk", "Македонски", "CYRILLIC"),
+    Language("sr-cyrl", "Српски", "CYRILLIC"),
+    Language("ka", "ქართული", "GEORGIAN"),
+    Language("ur", "اردو", "ARABIC"),
+    Language("ps", "پښتو", "ARABIC"),
+    Language("ckb", "سۆرانی", "ARABIC"),
+    Language("hi", "हिन्दी", "DEVANAGARI"),
+    Language("th", "ไทย", "THAI"),
+    Language("ti", "ትግርኛ", "ETHIOPIC"),
+    Language("am", "አማርኛ", "ETHIOPIC"),
+    Language("zh-cn", "中文", "CJK"),
+    Language("bn", None, "BENGALI"),
+    Language("he", None, "HEBREW"),
+    Language("hy", None, "ARMENIAN"),
+    Language("ja", None, "HIRAGANA"),
+    Language("ko", None, "HANGUL"),
+    Language("pa", None, "GURMUKHI"),
+    Language("sv", None),
+    Language("ta", None, "TAMIL"),
+)
+OFFERED_NAMES = {language.code: language.name for language in LANGUAGES if language.name}
 
 _ALIASES = {
     "ku": "kmr",
@@ -11,10 +83,11 @@ _ALIASES = {
     "zh": "zh-cn",
     "zh-hans": "zh-cn",
 }
-_COMPOUND_SLUGS = frozenset({"de-si", "sr-cyrl", "sr-latn", "zh-cn"})
+_COMPOUND_SLUGS = frozenset(language.code for language in LANGUAGES if "-" in language.code)
 # Versions that the same people can read.
 _FAMILIES = {"fa": ("fa", "pes", "prs"), "de": ("de",), "sr": ("sr-latn", "sr-cyrl")}
-_RIGHT_TO_LEFT = frozenset({"ar", "ckb", "fa", "he", "ps", "ur"})
+_SCRIPTS = {language.code: language.script for language in LANGUAGES}
+_RIGHT_TO_LEFT_SCRIPTS = frozenset({"ARABIC", "HEBREW"})
 
 
 def slug(code: str) -> str:
@@ -38,5 +111,14 @@ def readable_versions(code: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((slug(code), *_FAMILIES.get(base(code), ()))))
 
 
+def is_offered(code: str) -> bool:
+    """Whether it, or a variety of it, can be chosen in the chat and name a guide's folder."""
+    return slug(code) in OFFERED_NAMES or base(code) in OFFERED_NAMES
+
+
+def script_of_language(code: str) -> str:
+    return _SCRIPTS.get(slug(code)) or _SCRIPTS.get(base(code), LATIN)
+
+
 def is_right_to_left(code: str) -> bool:
-    return base(code) in _RIGHT_TO_LEFT
+    return script_of_language(code) in _RIGHT_TO_LEFT_SCRIPTS

@@ -15,16 +15,8 @@ from omos.guide.blocks import clean
 from omos.guide.content import Content, content_of
 from omos.guide.formats import Document, read_document
 from omos.guide.markup import read_blocks
-from omos.languages import GERMAN, base, slug
+from omos.languages import GERMAN, base, is_offered, slug
 
-# Integreat's languages. All of ISO 639 would turn folders such as "eu" and "job" into languages.
-_LANGUAGES = frozenset(
-    re.findall(
-        r"\w+",
-        "am ar bg bs ckb cs da de el en es fa fi fr hi hr hu id it ka kmr mk nl om pl ps pt ro "
-        "rom ru sk so sq sr sw th ti tr uk ur vi zh",
-    )
-)
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{2,4}){0,2}", re.IGNORECASE)
 _LANGUAGE_NAME = re.compile(r"[a-z]{2,3}(?:[-_](?:[a-z]{2}|cyrl|latn|hans))?", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -77,7 +69,8 @@ def _path_segment(name: str) -> str:
 
 
 def _is_language(name: str) -> bool:
-    return bool(_LANGUAGE_NAME.fullmatch(name)) and base(name) in _LANGUAGES
+    # All of ISO 639 would turn folders such as "eu" and "job" into languages.
+    return bool(_LANGUAGE_NAME.fullmatch(name)) and is_offered(name)
 
 
 def _language_and_names(relative: Path) -> tuple[str | None, list[str]]:
@@ -150,7 +143,7 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([code for code in identifier.nb_classes if base(code) in _LANGUAGES])
+    identifier.set_languages([code for code in identifier.nb_classes if is_offered(code)])
     return identifier
 
 

@@ -6,10 +6,6 @@ from omos import languages
 
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300)
 _MINUTES_TO_DAYS = (60, 300, 900, 1800, 3600, 4 * 3600, 8 * 3600, 86_400, 3 * 86_400, 7 * 86_400)
-_COUNTED_LANGUAGES = frozenset(
-    {"am", "ar", "bg", "ckb", "de", "el", "en", "es", "fa", "fr", "hr", "hu", "it", "ka", "kmr"}
-    | {"pl", "ps", "pt", "ro", "ru", "so", "sq", "sr", "ti", "tr", "uk", "ur", "vi", "zh"}
-)
 
 STAGE_SECONDS = Histogram(
     "omos_stage_seconds", "Time of one attempt at a stage.", ["stage"], buckets=_SECONDS
@@ -46,5 +42,4 @@ CASE_AGE_SECONDS = Gauge(
 
 def language_label(language: str) -> str:
     """Clients choose the language code, so it must not become a label unchecked."""
-    base = languages.base(language)
-    return base if base in _COUNTED_LANGUAGES else "other"
+    return languages.base(language) if languages.is_offered(language) else "other"

@@ -4,8 +4,9 @@ import re
 from enum import StrEnum
 
 from omos import languages
+from omos.languages import LATIN, script_of_language
 from omos.translator.detection import message_language
-from omos.translator.scripts import LATIN, script_of_language, words_by_script
+from omos.translator.scripts import words_by_script
 from omos.translator.shielding import PLACEHOLDER, Shielded
 
 # Numbers up to twelve are often written out in words.

@@ -14,10 +14,10 @@ from functools import cache
 from typing import Any
 
 from omos import languages
-from omos.languages import GERMAN
+from omos.languages import GERMAN, LATIN, script_of_language
 from omos.translator.language_signs import LANGUAGES_WITH_SIGNS, WORDS_OUTSIDE_SENTENCES, signs_of
 from omos.translator.office_terms import without_office_terms
-from omos.translator.scripts import LANGUAGES_BY_SCRIPT, LATIN, script_of_language, words_by_script
+from omos.translator.scripts import languages_in, words_by_script
 
 _SENTENCE_WORDS = 3
 # How much one telling word, and being German or English, add to a language's log score.
@@ -102,7 +102,7 @@ def _letters_remain(text: str) -> bool:
 def _own_writing(text: str, ui_language: str | None) -> _Writing:
     found = words_by_script(_BORROWED.sub(" ", without_office_terms(_plain(text))))
     latin = found.pop(LATIN, [])
-    known = [script for script in found if script in LANGUAGES_BY_SCRIPT]
+    known = [script for script in found if languages_in(script)]
     if known:
         script = max(known, key=lambda name: len(found[name]))
         # Latin words amid another script are mostly quoted from a letter or a sign.
@@ -214,9 +214,10 @@ def _scores(writing: _Writing) -> dict[str, float]:
     }
 
 
+@cache
 def _candidates(script: str) -> tuple[str, ...]:
     if script != LATIN:
-        return LANGUAGES_BY_SCRIPT[script]
+        return languages_in(script)
     return tuple(code for code in LANGUAGES_WITH_SIGNS if script_of_language(code) == LATIN)
 
 

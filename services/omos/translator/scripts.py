@@ -4,31 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 
-from omos import languages
+from omos.languages import LANGUAGES, base
 
-LATIN = "LATIN"
-
-# By the first word of the letters' Unicode names. The likeliest language comes first.
-LANGUAGES_BY_SCRIPT = {
-    "ARABIC": ("ar", "fa", "ps", "ur", "ckb"),
-    "ARMENIAN": ("hy",),
-    "BENGALI": ("bn",),
-    "CJK": ("zh",),
-    "CYRILLIC": ("ru", "uk", "bg", "sr", "mk"),
-    "DEVANAGARI": ("hi",),
-    "ETHIOPIC": ("ti", "am"),
-    "GEORGIAN": ("ka",),
-    "GREEK": ("el",),
-    "GURMUKHI": ("pa",),
-    "HANGUL": ("ko",),
-    "HEBREW": ("he",),
-    "HIRAGANA": ("ja",),
-    "TAMIL": ("ta",),
-    "THAI": ("th",),
-}
-_SCRIPT_BY_LANGUAGE = {
-    language: script for script, users in LANGUAGES_BY_SCRIPT.items() for language in users
-}
 # These scripts have no spaces; so many letters make a word on average.
 _LETTERS_PER_WORD = {"CJK": 2, "HIRAGANA": 2, "THAI": 4}
 _SERBIAN_LATIN = dict(
@@ -43,10 +20,9 @@ _TO_SERBIAN_LATIN = str.maketrans(
 )
 
 
-def script_of_language(code: str) -> str:
-    if languages.slug(code) == "sr-latn":
-        return LATIN
-    return _SCRIPT_BY_LANGUAGE.get(languages.base(code), LATIN)
+def languages_in(script: str) -> tuple[str, ...]:
+    """Without their varieties, and the likeliest first."""
+    return tuple(dict.fromkeys(base(each.code) for each in LANGUAGES if each.script == script))
 
 
 def words_by_script(text: str) -> dict[str, list[str]]:
