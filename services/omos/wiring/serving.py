@@ -98,12 +98,8 @@ class Product:
         if self.backend.closing.is_set():
             return
         database = self.backend.database
-        runner = ThreadRunner(
-            Executor(
-                database, build_handlers(database, stages, self.backend.settings), conclude_given_up
-            ),
-            self._dispatcher,
-        )
+        handlers = build_handlers(database, stages, self.backend.settings)
+        runner = ThreadRunner(Executor(database, handlers, conclude_given_up), self._dispatcher)
         runner.start()
         self._cleanup.callback(runner.stop)
         self._stages = stages
