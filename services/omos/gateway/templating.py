@@ -56,6 +56,8 @@ class Templates:
             extensions=["jinja2.ext.i18n"],
         )
         environment.policies["ext.i18n.trimmed"] = True
+        # Escaped, a Cyrillic or Arabic letter would take six bytes in place of two.
+        environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
         environment.install_gettext_translations(  # type: ignore[attr-defined]  # Added by i18n.
             self._translations(language), newstyle=True
         )
