@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from omos.domain import InputError, LineKind, Page
 from omos.files import read_text
@@ -15,14 +13,13 @@ from omos.guide.blocks import clean
 from omos.guide.content import Content, content_of
 from omos.guide.formats import Document, read_document
 from omos.guide.markup import read_blocks
+from omos.guide.page_language import page_language
 from omos.languages import GERMAN, base, is_offered, slug
 
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{2,4}){0,2}", re.IGNORECASE)
 _LANGUAGE_NAME = re.compile(r"[a-z]{2,3}(?:[-_](?:[a-z]{2}|cyrl|latn|hans))?", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 _GERMAN_DATE = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d{4})")
-_MIN_CHARACTERS_TO_DETECT = 40
-_MIN_DETECTION_CONFIDENCE = 0.9
 
 
 def read_documents(folder: Path, files: Iterable[Path]) -> list[Page]:
@@ -123,28 +120,10 @@ def _language(document: Document, named: str | None) -> str:
         return slug(stated)
     # Templates say lang="en" whatever the text is, so the text has the last word.
     declared = document.html_language if _LANGUAGE_CODE.fullmatch(document.html_language) else ""
-    detected = _detected_language(" ".join(block.text for block in read_blocks(document.root)))
+    detected = page_language(" ".join(block.text for block in read_blocks(document.root)))
     if declared and detected in {None, base(declared)}:
         return slug(declared)
     return slug(detected or GERMAN)
-
-
-def _detected_language(text: str) -> str | None:
-    # Addresses and numbers belong to no language.
-    words = " ".join(word for word in text[:5000].split() if not re.search(r"[\d@/]|\.\w", word))
-    if len(words) < _MIN_CHARACTERS_TO_DETECT:
-        return None
-    language, confidence = _identifier().classify(words)
-    return str(language) if confidence >= _MIN_DETECTION_CONFIDENCE else None
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    identifier.set_languages([code for code in identifier.nb_classes if is_offered(code)])
-    return identifier
 
 
 def _checked_url(url: str) -> str:
