@@ -7,11 +7,13 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 import omos
+from omos.counselor_handoff import appointments, desk, notes, sign_ins
+from omos.gateway.inbox import workshop
 
 PACKAGE = Path(omos.__file__).parent
 INBOX = PACKAGE / "gateway" / "inbox"
 # The faults of these modules reach the desk's pages too.
-DESK_MODULES = ("appointments", "desk", "notes", "sign_ins")
+DESK_MODULES = (appointments, desk, notes, sign_ins)
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +35,8 @@ def template_texts():
 
 
 def code_texts():
-    desk = (PACKAGE / "counselor_handoff" / f"{name}.py" for name in DESK_MODULES)
-    for path in (*INBOX.rglob("*.py"), *desk):
+    pages = {*INBOX.rglob("*.py"), *Path(workshop.__file__).parent.rglob("*.py")}
+    for path in (*pages, *(Path(module.__file__) for module in DESK_MODULES)):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
                 case ast.Call(func=called, args=[ast.Constant(value=str(text)), *_]):
