@@ -10,7 +10,7 @@ from sqlalchemy import delete, insert, select, update
 from omos.chat.devices import conversation_for
 from omos.counselor_handoff import accounts, administration, reviewed_answers
 from omos.counselor_handoff.passwords import password_matches
-from omos.counselor_handoff.regions import RegionSettings, get_region_settings
+from omos.counselor_handoff.regions import RegionSettings, change_region, get_region_settings
 from omos.counselor_handoff.sign_ins import sign_out, signed_in_account
 from omos.domain import InputError
 from omos.store import guides
@@ -214,7 +214,7 @@ def test_a_database_is_in_use_even_while_its_server_is_idle(
 def test_a_removed_receiver_and_a_corrected_number_do_not_return(database, tmp_path):
     def save(**values):
         with database.writing() as db:
-            administration.change_region(db, None, REGION, RegionSettings(**values))
+            change_region(db, None, REGION, RegionSettings(**values))
 
     save(
         name="Stadt",

@@ -63,9 +63,8 @@ def set_region(
     data_dir: DataDir = None,
 ) -> None:
     """Change what is named and keep the rest. An empty value ("") restores the default."""
-    from omos.counselor_handoff.administration import change_region
     from omos.counselor_handoff.opening_hours import read_days
-    from omos.counselor_handoff.regions import checked_region, lock_region_settings
+    from omos.counselor_handoff.regions import change_region, checked_region, lock_region_settings
     from omos.wiring.installed_guides import check_regions
 
     region = checked_region(region)

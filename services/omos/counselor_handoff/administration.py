@@ -1,4 +1,4 @@
-"""Changes to accounts and regions, by an admin within their regions or by the operator.
+"""Changes to accounts, by an admin within their regions or by the operator.
 
 `admin` is None for the operator, who works at the command line and may change anything.
 """
@@ -12,7 +12,6 @@ from omos.counselor_handoff import accounts
 from omos.counselor_handoff.accounts import Account, Profile, Role
 from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.passwords import PasswordHash, hash_password
-from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.domain import InputError
 from omos.store.database import ConflictError, NotFoundError, now
 from omos.store.tables.accounts import accounts as accounts_table
@@ -107,15 +106,6 @@ def use_password_link(db: Connection, token: str, password_hash: PasswordHash) -
 
 def forget_expired_links(db: Connection) -> None:
     db.execute(delete(password_links).where(password_links.c.expires_at <= now(db)))
-
-
-def change_region(
-    db: Connection, admin: Account | None, region: str, settings: RegionSettings
-) -> None:
-    if admin and not admin.may_administer((region,)):
-        raise NotFoundError("There is no such region.")
-    save_region_settings(db, region, settings)
-    record_action(db, admin.id if admin else None, "region_changed", region=region)
 
 
 def _check_reach(admin: Account | None, profile: Profile) -> None:

@@ -10,11 +10,12 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, model_validator
 from sqlalchemy import Connection, select
 
-from omos.counselor_handoff.accounts import list_accounts
+from omos.counselor_handoff.accounts import Account, list_accounts
+from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.public_holidays import State, is_holiday
 from omos.domain import HandoffPolicy, InputError, OpeningSpan, RegionRules
 from omos.settings.notifications import MailAddress
-from omos.store.database import now
+from omos.store.database import NotFoundError, now
 from omos.store.revocations import record_revocation
 from omos.store.tables.regions import region_settings
 from omos.store.upserts import upsert
@@ -167,6 +168,15 @@ def lock_region_settings(db: Connection, region: str) -> RegionSettings:
     )
     db.execute(select(region_settings.c.region).filter_by(region=region).with_for_update())
     return get_region_settings(db, region)
+
+
+def change_region(
+    db: Connection, admin: Account | None, region: str, settings: RegionSettings
+) -> None:
+    if admin and not admin.may_administer((region,)):
+        raise NotFoundError("There is no such region.")
+    save_region_settings(db, region, settings)
+    record_action(db, admin.id if admin else None, "region_changed", region=region)
 
 
 def save_region_settings(db: Connection, region: str, settings: RegionSettings) -> None:

@@ -9,10 +9,14 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from omos.answering.emergency_numbers import SERVICES, emergency_numbers
 from omos.counselor_handoff.accounts import Account
-from omos.counselor_handoff.administration import change_region
 from omos.counselor_handoff.opening_hours import WEEKDAYS, read_day, write_day
 from omos.counselor_handoff.public_holidays import STATES
-from omos.counselor_handoff.regions import RegionSettings, get_region_settings, lock_region_settings
+from omos.counselor_handoff.regions import (
+    RegionSettings,
+    change_region,
+    get_region_settings,
+    lock_region_settings,
+)
 from omos.domain import InputError, RegionRules
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
