@@ -1,4 +1,4 @@
-"""Who may use each of the desk's routes. tests/inbox/test_access.py holds the app to this."""
+"""Who may use each of the desk's routes. The access tests hold the app to this."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Who may use each of the workshop's routes. tests/inbox/test_access.py holds the app to this."""
+"""Who may use each of the workshop's routes. The access tests hold the app to this."""
 
 from omos.workshop.annotating import hand_out
 from omos.workshop.invitations import open_invitation
