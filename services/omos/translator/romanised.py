@@ -16,9 +16,10 @@ from sentencepiece import SentencePieceProcessor
 
 from omos import languages
 from omos.domain import InputError
+from omos.languages import LATIN
 from omos.translator.detection import message_language
 from omos.translator.office_terms import without_office_terms
-from omos.translator.scripts import LATIN, words_by_script
+from omos.translator.scripts import words_by_script
 
 _WORD_START = "\N{LOWER ONE EIGHTH BLOCK}"
 # Arabic has digits among its letters, but addresses, links and ID numbers must stay as they are.
