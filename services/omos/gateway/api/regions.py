@@ -4,9 +4,8 @@ from pydantic import BaseModel, Field, HttpUrl
 from sqlalchemy import Connection
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.chat.retention import OPEN_CASE_GRACE
 from omos.counselor_handoff.regions import OpeningHours, get_region_settings, is_staffed
-from omos.domain import EmergencyNumber, Guide, HandoffPolicy
+from omos.domain import OPEN_CASE_GRACE, EmergencyNumber, Guide, HandoffPolicy
 from omos.gateway.api.access import api_router
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, TheBackend
