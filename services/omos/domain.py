@@ -1,14 +1,19 @@
 """The words that every part of OMoS shares."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
 MAX_MESSAGE_CHARACTERS = 4_000
+HISTORY_MESSAGES = 5
 # How much longer a conversation with an open case is kept: enough for a desk to come back from a
 # closure. The privacy notice states it.
 OPEN_CASE_GRACE = timedelta(days=30)
+
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85]")
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 class OmosError(Exception):
@@ -200,6 +205,11 @@ class Question:
     # Set when the message is a tap on a choice of an earlier reply.
     choice: Choice | None = None
 
+    def __post_init__(self) -> None:
+        # As the chat would have stored them, so that a batch and the CMS are answered alike.
+        earlier = filter(None, (cleaned(text)[:MAX_MESSAGE_CHARACTERS] for text in self.history))
+        object.__setattr__(self, "history", tuple(earlier)[-HISTORY_MESSAGES:])
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Quote:
@@ -279,15 +289,21 @@ class Reply:
             object.__setattr__(self, "priority", Priority.URGENT)
 
 
+def cleaned(text: str) -> str:
+    """Without surrounding space, and with no control character but tab and line feed."""
+    return _CONTROL_CHARACTER.sub("", _LINE_BREAK.sub("\n", text)).strip()
+
+
 def checked_message(text: str, most_characters: int = MAX_MESSAGE_CHARACTERS) -> str:
-    """Return the message without surrounding space, or refuse it with the reason."""
+    """Return the message cleaned, or refuse it with the reason."""
+    text = cleaned(text)
     if len(text) > most_characters:
         raise InputError(
             f"The message has {len(text):,} characters; shorten it to at most {most_characters:,}."
         )
-    # Undecodable bytes arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
-    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text):
+    # Undecodable bytes arrive as lone surrogates.
+    if any("\ud800" <= character <= "\udfff" for character in text):
         raise InputError("The message is not valid UTF-8 text; send it as UTF-8.")
-    if not text.strip():
+    if not text:
         raise InputError("The message is empty; write a question.")
-    return text.strip()
+    return text

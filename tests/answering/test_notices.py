@@ -120,3 +120,12 @@ def test_an_outage_does_not_look_like_caution():
 )
 def test_the_language_of_a_quote_is_named_in_the_readers_language(language, name):
     assert name in notices.untranslated_notice(language, "de")
+
+
+def test_lines_that_close_show_their_hours_and_stand_below_the_others():
+    *always, men, youth = emergency_numbers("en", RULES)
+    assert men.label.endswith("(Monday–Thursday 08:00–20:00; Friday 08:00–15:00)")
+    assert youth.label.endswith("(Monday–Saturday 14:00–20:00)")
+    assert not [each for each in always if ":00" in each.label]
+    own = emergency_numbers("en", RegionRules(emergency_numbers={"youth": "0821 555"}))
+    assert ":00" not in own[-1].label

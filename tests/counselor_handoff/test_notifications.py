@@ -3,6 +3,7 @@ import socket
 import ssl
 import subprocess
 from contextlib import contextmanager
+from datetime import timedelta
 from email import message_from_bytes, policy
 
 import pytest
@@ -20,7 +21,7 @@ from omos.store.guides import Source, pack, store_guide
 from tests.support.chat import add_account
 from tests.support.loopback import Response, loopback_server
 from tests.support.needs import program
-from tests.support.stages import ANSWERED, GUIDES, PLAIN_EMERGENCY, REGION, UNANSWERED
+from tests.support.stages import ANSWERED, GUIDES, HIGH_STAKES, PLAIN_EMERGENCY, REGION, UNANSWERED
 
 SECRET = "a sample secret"
 TEAM = "team@example.org"
@@ -268,3 +269,53 @@ class TestWithEncryption:
 
         assert mailbox.sign_ins == [("omos", SECRET)]
         assert [mail["To"] for mail in mailbox.mails] == [TEAM]
+
+
+def test_high_stakes_notify_a_region_that_hears_of_urgent_cases_only(
+    newcomer, work, database, mails, webhook
+):
+    region_wants(database, notify_emails=(TEAM,), notify_webhook=True, notify_about="urgent")
+
+    for text in (UNANSWERED, HIGH_STAKES, HIGH_STAKES):
+        newcomer.send(text)
+        work()
+
+    assert [mail["Subject"].split(":")[0] for mail in mails] == ["Hohe Priorität"]
+    assert [call.json()["event"] for call in webhook.requests] == ["case.high"]
+
+
+def test_further_emergencies_notify_within_bounds_and_reach_the_counselor(
+    newcomer, work, database, mails
+):
+    region_wants(database, notify_emails=(TEAM,))
+    ada = add_account(database)
+    for _ in range(5):
+        newcomer.send(PLAIN_EMERGENCY)
+    case = newcomer.case(database)
+    with database.writing() as db:
+        desk.claim(db, case.id, ada)
+    newcomer.send(PLAIN_EMERGENCY)
+    work()
+
+    assert [mail["To"] for mail in mails] == [TEAM] * 4 + [ada.email]
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"), [(UNANSWERED, 1), (HIGH_STAKES, 2), (PLAIN_EMERGENCY, 2)]
+)
+def test_a_pressing_case_that_returns_to_the_queue_notifies_again(
+    newcomer, work, database, webhook, clock, text, calls
+):
+    region_wants(database, notify_webhook=True)
+    newcomer.send(text)
+    work()
+    ada, case = add_account(database), newcomer.case(database)
+    with database.writing() as db:
+        desk.claim(db, case.id, ada)
+    clock.advance(minutes=30)
+
+    with database.writing() as db:
+        desk.return_stale_claims(db, timedelta(minutes=30))
+    work()
+
+    assert len(webhook.requests) == calls

@@ -138,7 +138,7 @@ def test_every_dashboard_query_returns_numbers(day):
     [
         ("Messages by language", {"de": 3, "en": 3}),
         ("Why there was no answer", {"not_found": 2}),
-        ("Waiting cases", {"normal": 1, "urgent": 1}),
+        ("Waiting cases", {"normal": 1, "high": 0, "urgent": 1}),
     ],
 )
 def test_panels_count_each_event_once_though_two_gateways_report(day, title, expected):

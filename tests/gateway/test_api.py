@@ -65,13 +65,12 @@ def test_a_token_opens_only_its_own_conversation(client, newcomer):
         (json.dumps({"text": "Geheim " * 50_000}), 413, "at most 4,000"),
         ('{"text": "Geheim Tür"}'.encode("latin-1"), 422, "UTF-8"),
         (b'{"text": "Geheim \\ud800"}', 422, "UTF-8"),
-        (b'{"text": "Geheim\\u0000"}', 422, "UTF-8"),
         (b'{"text": "Geheim', 422, "JSON"),
         (b"[" * 100_000, 400, "body"),
         (b'{"text": ["Geheim"]}', 422, "text"),
         (b'{"text": "Hallo", "language": "Geheim"}', 422, "language"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_a_bad_message_gets_its_cause_and_is_not_echoed(client, newcomer, body, status, cause):
     url = f"{API}/conversation/messages"

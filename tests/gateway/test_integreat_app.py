@@ -12,11 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import func, select
 
+from omos.answering.notices import with_calm_numbers
 from omos.catalogues import catalogue, catalogue_languages
 from omos.counselor_handoff import appointments, desk
 from omos.counselor_handoff.appointment_texts import Meeting
 from omos.counselor_handoff.cases import Ending, latest_case
-from omos.domain import LineKind, Outcome, PageLink, Quote, Reply
+from omos.counselor_handoff.regions import RegionSettings, save_region_settings
+from omos.domain import LineKind, Outcome, PageLink, Quote, RegionRules, Reply
 from omos.gateway.app import create_app
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import EVENT_TEXTS
@@ -289,14 +291,17 @@ def test_limits_count_messages_but_neither_polls_nor_emergencies(backend):
     limits = {"messages_per_minute": 2, "address_requests_per_minute": 3}
     backend = replace(backend, settings=backend.settings.model_copy(update=limits))
     neighbour = "b04e7c52-1d9a-4f38-a6e1-3c5f08d29b74"
+    with backend.database.writing() as db:
+        save_region_settings(db, REGION, RegionSettings(emergency_numbers={"police": "0821 110"}))
     with TestClient(create_app(backend)) as client:
         assert [post(client, text).status_code for text in ("eins", "zwei")] == [200, 200]
         assert all(history(client) for _ in range(10))
         refused = post(client, "drei")
 
         assert (refused.status_code, refused.headers["Access-Control-Allow-Origin"]) == (429, "*")
-        assert refused.json()["emergency_numbers"][0]["number"] == "110"
+        assert refused.json()["emergency_numbers"][0]["number"] == "0821 110"
         assert post(client, GREETING, device=neighbour).status_code == 200
+        assert post(client, "SOS").status_code == 200
         assert post(client, PLAIN_EMERGENCY).status_code == 200
 
 
@@ -378,3 +383,22 @@ def test_a_numbered_item_gets_no_bullet(item, shown):
     quote = replace(reply.quotes[0], text=item, kind=LineKind.LIST_ITEM)
 
     assert f"<p>{shown}</p>" in answer_html(replace(reply, quotes=(quote,)))
+
+
+def test_for_an_hour_later_replies_repeat_the_regions_numbers(client, database, work, clock):
+    with database.writing() as db:
+        save_region_settings(db, REGION, RegionSettings(emergency_numbers={"women": "0821 555"}))
+    for text in (PLAIN_EMERGENCY, ANSWERED, ANSWERED):
+        post(client, text)
+        work()
+        clock.advance(minutes=40)
+
+    replies = [each["content"] for each in history(client) if each["automatic_answer"]]
+
+    assert [reply.count("tel:0821555") for reply in replies] == [1, 1, 0]
+
+
+def test_the_numbers_of_a_calm_line_can_be_tapped():
+    reply = with_calm_numbers(Reply(outcome=Outcome.ANSWER, language="ar"), RegionRules())
+
+    assert parsed(answer_html(reply)).xpath("//a/@href") == ["tel:110", "tel:112"]

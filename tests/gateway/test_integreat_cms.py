@@ -226,3 +226,10 @@ def test_choices_are_links_without_numbers_and_quotes_keep_their_headings(cms):
     assert offer["automatic_answers"] is True
     assert "<strong>Bürger der EU</strong>" in answer["answer"]
     assert answer["details"][0]["context"].startswith("Bürger der EU\nSie dürfen sofort")
+
+
+def test_a_cry_needs_no_worker(gateway):
+    reply = ask(gateway(), "Hilfe!")
+
+    assert "tel:112" in reply["answer"]
+    assert not reply["automatic_answers"]

@@ -8,6 +8,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
+from omos.counselor_handoff.cases import latest_case
 from omos.domain import InputError, OmosError
 from omos.store import migrations
 from omos.store.conversations import create_conversation
@@ -77,3 +78,23 @@ def test_errors_do_not_quote_parameters(database):
         create_conversation(db, None, "a-secret")
 
     assert "parameters hidden" in str(error.value)
+
+
+def test_a_case_of_an_earlier_version_keeps_its_priority(tmp_path):
+    database = Database(open_engine(f"sqlite:///{tmp_path}/earlier.db"))
+    migrate(database, "0006")
+    with database.writing() as db:
+        moment = "'2026-03-02 09:00:00'"
+        db.execute(text(f"INSERT INTO conversations VALUES (1, 'a', 'de', 0, {moment}, {moment})"))
+        db.execute(
+            text(
+                "INSERT INTO cases (conversation_id, region, language, state, reason, urgent, "
+                f"opened_at) VALUES (1, 'a', 'de', 'waiting', 'emergency', 1, {moment})"
+            )
+        )
+
+    migrate(database)
+
+    with database.reading() as db:
+        assert latest_case(db, 1).priority == "urgent"
+    database.engine.dispose()

@@ -17,6 +17,7 @@ UNANSWERED = "Wie hoch ist die Hundesteuer?"
 BROAD = "Probleme zu Hause"
 SECTIONED = "Darf ich arbeiten?"
 GREETING = "Hallo"
+HIGH_STAKES = "Ich soll morgen ausziehen, und die Kaution ist weg."
 ASKS_FOR_PERSON = "Ich möchte mit einem Menschen sprechen."
 # The first is caught by its wording on arrival, the second only by the triage stage.
 PLAIN_EMERGENCY = "Mein Mann schlägt mich"
@@ -55,6 +56,8 @@ class ScriptedStages:
             return notices.human_reply(language, question.rules)
         if question.text == GREETING:
             return notices.smalltalk_reply(language)
+        if question.text == "👍":
+            return notices.unclear_reply(language)
         return Inquiry(question=question, language=language)
 
     def translate(self, inquiry):
@@ -77,6 +80,12 @@ class ScriptedStages:
 
     def deliver(self, inquiry):
         self._enter("deliver", inquiry.question)
+        reply = self._finished(inquiry)
+        if inquiry.question.text == HIGH_STAKES:
+            return notices.with_high_stakes(reply, inquiry.question.rules)
+        return reply
+
+    def _finished(self, inquiry):
         if inquiry.question.text == BROAD:
             return notices.choices_reply(inquiry.language, CHOICES, inquiry.question.rules)
         if inquiry.question.text == SECTIONED:

@@ -6,14 +6,14 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from omos.answering.notices import emergency_reply
-from omos.answering.triage.wording import danger_in
+from omos.answering.notices import cry_reply, emergency_reply
+from omos.answering.triage.wording import danger_in, is_cry
 from omos.chat.choosing import chosen_by
 from omos.chat.outcomes import conclude
 from omos.chat.stages import TRIAGE
-from omos.counselor_handoff.cases import note_newcomer_message
+from omos.counselor_handoff.cases import start_waiting
 from omos.counselor_handoff.regions import region_rules
-from omos.domain import Danger, HandoffPolicy, OmosError, checked_message
+from omos.domain import Danger, OmosError, RegionRules, Reply, checked_message
 from omos.logs import log_fields
 from omos.settings.serving import ServingSettings
 from omos.store import jobs
@@ -64,18 +64,31 @@ class Arrival:
     # The language of the reply.
     language: str
     danger: Danger | None
+    is_cry: bool
     client_id: str | None
+
+    @property
+    def is_emergency(self) -> bool:
+        return self.is_cry or self.danger is not None
+
+    def emergency_reply(self, rules: RegionRules) -> Reply:
+        if self.danger:
+            return emergency_reply(self.danger, self.language, rules)
+        return cry_reply(self.language, rules)
 
 
 def examine(text: str, ui_language: str | None, client_id: str | None = None) -> Arrival:
     """All that can be known without the database, so that it is not done inside a transaction."""
-    text = checked_message(text)
-    language, danger = reply_language(text, ui_language), danger_in(text)
+    raw, text = text, checked_message(text)
+    # A control character may have stood within a word, or in place of a space.
+    danger = next(filter(None, map(danger_in, dict.fromkeys((text, raw.strip())))), None)
+    language, cries = reply_language(text, ui_language), is_cry(text)
     return Arrival(
         text=text,
         ui_language=ui_language,
-        language=emergency_language(text, language) if danger else language,
+        language=emergency_language(text, language) if danger or cries else language,
         danger=danger,
+        is_cry=cries,
         client_id=client_id,
     )
 
@@ -92,8 +105,8 @@ def accept_message(
         return sent
     if chosen := chosen_by(db, conversation_id, arrival.text, conversation.last_sequence + 1):
         # The words are our own, however alarming a label sounds.
-        arrival = replace(arrival, danger=None, language=chosen.language)
-    if arrival.danger is None:
+        arrival = replace(arrival, danger=None, is_cry=False, language=chosen.language)
+    if not arrival.is_emergency:
         _admit(db, conversation_id, limits, address)
     if arrival.ui_language and arrival.ui_language != conversation.language:
         set_language(db, conversation_id, arrival.ui_language)
@@ -106,12 +119,9 @@ def accept_message(
     )
     message = append_message(db, conversation_id, draft)
     after_commit(db, lambda: _log_accepted(message))
-    rules = region_rules(db, conversation.region)
-    note_newcomer_message(
-        db, conversation, arrival.language, reopen=rules.handoff is not HandoffPolicy.OFF
-    )
-    if arrival.danger:
-        conclude(db, message, emergency_reply(arrival.danger, arrival.language, rules))
+    start_waiting(db, conversation_id)
+    if arrival.is_emergency:
+        conclude(db, message, arrival.emergency_reply(region_rules(db, conversation.region)))
     else:
         jobs.enqueue(db, TRIAGE, conversation_id=conversation_id, question_id=message.id)
     return message

@@ -12,7 +12,7 @@ from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
 from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
-from omos.domain import Question, Reply
+from omos.domain import HISTORY_MESSAGES, Question, Reply
 from omos.settings import Settings
 from omos.store.conversations import Author, Message, get_conversation, get_message, keep_german
 from omos.store.database import Database
@@ -20,7 +20,6 @@ from omos.store.tables.conversations import messages
 from omos.store.work import Finish, Handler, Job, Stage
 
 _INQUIRY = TypeAdapter(Inquiry)
-_HISTORY_MESSAGES = 5
 
 
 def question_handlers(database: Database, stages: Stages, settings: Settings) -> list[Handler]:
@@ -79,7 +78,7 @@ def _as_question(db: Connection, message: Message, settings: Settings) -> Questi
         .where(messages.c.conversation_id == conversation.id)
         .where(messages.c.author == Author.NEWCOMER, messages.c.sequence < message.sequence)
         .order_by(messages.c.sequence.desc())
-        .limit(_HISTORY_MESSAGES)
+        .limit(HISTORY_MESSAGES)
     ).all()
     chosen = chosen_by(db, conversation.id, message.text, message.sequence)
     return Question(

@@ -1,16 +1,24 @@
 """Gives each message its one outcome, in the order of asking. Callers hold the conversation."""
 
 import logging
+from datetime import timedelta
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, insert
 
-from omos.answering.notices import stage_failed_reply
+from omos.answering.notices import stage_failed_reply, without_repetition
 from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
-from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed, note_outcome
+from omos.counselor_handoff.cases import (
+    CaseReason,
+    hand_off,
+    is_claimed,
+    note_outcome,
+    open_case_of,
+    reopen_resolved,
+)
 from omos.counselor_handoff.regions import region_rules
-from omos.domain import Outcome, Reply
+from omos.domain import HandoffPolicy, Outcome, Priority, RegionRules, Reply
 from omos.languages import GERMAN
 from omos.logs import log_fields
 from omos.metrics.serving import OUTCOME_SECONDS, OUTCOMES, language_label
@@ -19,10 +27,13 @@ from omos.store.conversations import (
     Author,
     Conversation,
     Draft,
+    Event,
     Message,
     append_message,
     get_conversation,
     get_message,
+    latest_responses,
+    read_messages,
 )
 from omos.store.database import after_commit, announce_change, now
 from omos.store.signals import conversation_topic
@@ -33,10 +44,10 @@ from omos.store.work import Stage
 WITH_COUNSELOR = "counselor"
 
 _REPLY = TypeAdapter(Reply)
-_CASE_REASONS = {
-    Outcome.EMERGENCY: CaseReason.EMERGENCY,
-    Outcome.HUMAN: CaseReason.ASKED_FOR_PERSON,
-}
+_PRIORITY_REASONS = {Priority.URGENT: CaseReason.EMERGENCY, Priority.HIGH: CaseReason.HIGH_STAKES}
+# What the bot has said within both of these is still on the screen or in mind.
+_RECENT_REPLIES = 3
+_RECENT = timedelta(minutes=30)
 
 logger = logging.getLogger(__name__)
 
@@ -94,10 +105,51 @@ def _call_next(db: Connection, conversation_id: int) -> None:
         _record(db, get_message(db, job.question_id), _REPLY.validate_json(job.payload))
 
 
+def _involve_counselors(
+    db: Connection, conversation: Conversation, question: Message, reply: Reply
+) -> Reply | None:
+    """Open, reopen or advance the case, and return what the bot then says, if anything."""
+    rules = region_rules(db, conversation.region)
+    was_open = open_case_of(db, conversation.id) is not None
+    reopened = None
+    if not was_open and _reopens(db, question, reply, rules):
+        reason = _PRIORITY_REASONS.get(reply.priority, CaseReason.NEW_MESSAGE)
+        reopened = reopen_resolved(db, conversation.id, reason, reply.language)
+    if reply.handoff and not reopened:
+        hand_off(db, conversation, _case_reason(reply), reply.language)
+    if reply.outcome is not Outcome.EMERGENCY and is_claimed(db, conversation.id):
+        return None
+    recent = _recent_replies(db, conversation)
+    return without_repetition(reply, recent, rules, is_waiting=was_open)
+
+
+def _reopens(db: Connection, question: Message, reply: Reply, rules: RegionRules) -> bool:
+    """Thanks and a thumbs-up need no counselor, nor does what one has read before resolving."""
+    is_courtesy = reply.outcome is Outcome.SMALLTALK or not any(map(str.isalnum, question.text))
+    if rules.handoff is HandoffPolicy.OFF or (is_courtesy and not reply.handoff):
+        return False
+    later = read_messages(db, question.conversation_id, after=question.sequence)
+    return not any(message.event is Event.CLOSED for message in later)
+
+
+def _case_reason(reply: Reply) -> CaseReason:
+    if reply.priority in _PRIORITY_REASONS:
+        return _PRIORITY_REASONS[reply.priority]
+    if reply.outcome is Outcome.HUMAN:
+        return CaseReason.ASKED_FOR_PERSON
+    return CaseReason(reply.reason or CaseReason.NOT_FOUND)
+
+
+def _recent_replies(db: Connection, conversation: Conversation) -> list[Reply]:
+    before, since = conversation.last_sequence + 1, now(db) - _RECENT
+    latest = latest_responses(db, conversation.id, before=before, count=_RECENT_REPLIES)
+    return [each.reply for each in latest if each.reply and each.created_at > since]
+
+
 def _record(db: Connection, question: Message, reply: Reply | None) -> None:
     conversation = get_conversation(db, question.conversation_id)
-    if reply and reply.outcome is not Outcome.EMERGENCY and is_claimed(db, conversation.id):
-        reply = None
+    if reply:
+        reply = _involve_counselors(db, conversation, question, reply)
     outcome = reply.outcome.value if reply else WITH_COUNSELOR
     reason = reply.reason if reply else None
     language = reply.language if reply else question.language or GERMAN
@@ -112,9 +164,6 @@ def _record(db: Connection, question: Message, reply: Reply | None) -> None:
             created_at=now(db),
         )
     )
-    if reply and reply.handoff:
-        case_reason = _CASE_REASONS.get(reply.outcome) or CaseReason(reason or "not_found")
-        hand_off(db, conversation, case_reason, language)
     note_outcome(db, conversation.id)
     announce_change(db, conversation_topic(conversation.id))
     seconds = (now(db) - question.created_at).total_seconds()

@@ -58,7 +58,9 @@ def set_region(
     notify: Annotated[
         list[str] | None, typer.Option(help="An e-mail address. Repeatable; replaces the list.")
     ] = None,
-    notify_about: Annotated[Cases | None, typer.Option(help="Which cases notify.")] = None,
+    notify_about: Annotated[
+        Cases | None, typer.Option(help="Which cases notify; urgent includes high stakes.")
+    ] = None,
     webhook: Annotated[bool | None, typer.Option(help="Whether to call OMOS_WEBHOOK_URL.")] = None,
     data_dir: DataDir = None,
 ) -> None:

@@ -11,7 +11,7 @@ from omos.counselor_handoff import desk
 from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.appointment_texts import Meeting, cancellation_text, proposal_text
 from omos.counselor_handoff.audit import record_action
-from omos.counselor_handoff.cases import note_newcomer_message
+from omos.counselor_handoff.cases import CaseReason, reopen_resolved, start_waiting
 from omos.domain import InputError
 from omos.languages import GERMAN
 from omos.store.conversations import (
@@ -115,7 +115,8 @@ def answer(
         return appointment
     _change(db, conversation.id, _changeable(db, appointment), state)
     if AppointmentState.DECLINED in {state, appointment.state}:
-        note_newcomer_message(db, conversation, appointment.language, reopen=True)
+        start_waiting(db, conversation.id)
+        reopen_resolved(db, conversation.id, CaseReason.NEW_MESSAGE, appointment.language)
     return replace(appointment, state=state)
 
 

@@ -1,7 +1,8 @@
 """Cases as the chat sees them. Whoever changes one holds its conversation's lock."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from pydantic import TypeAdapter
@@ -9,9 +10,11 @@ from sqlalchemy import Connection, Executable, func, insert, select, update
 
 from omos.counselor_handoff.german import request_german
 from omos.counselor_handoff.notifications import notify_staff
+from omos.domain import Priority
 from omos.metrics.serving import HANDOFFS
 from omos.store.conversations import Author, Conversation, Draft, Event, append_message
 from omos.store.database import after_commit, announce_change, now
+from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.store.signals import QUEUE_TOPIC, conversation_topic
 from omos.store.tables.cases import cases
 
@@ -24,6 +27,7 @@ class CaseState(StrEnum):
 
 class CaseReason(StrEnum):
     EMERGENCY = "emergency"
+    HIGH_STAKES = "high_stakes"
     ASKED_FOR_PERSON = "asked_for_person"
     NOT_FOUND = "not_found"
     UNCLEAR = "unclear"
@@ -51,6 +55,8 @@ class Case:
     state: CaseState
     reason: CaseReason
     urgent: bool
+    high_stakes: bool
+    alarmed: bool
     opened_at: datetime
     waiting_since: datetime | None
     claimed_by: int | None
@@ -59,16 +65,22 @@ class Case:
     closed_at: datetime | None
     ending: Ending | None
 
+    @property
+    def priority(self) -> Priority:
+        return _priority(self.urgent, self.high_stakes)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WaitingCases:
     region: str
-    urgent: bool
+    priority: Priority
     count: int
     oldest_since: datetime
 
 
 _CASE = TypeAdapter(Case)
+# Emergencies pass every other limit, and one chat must not bury the team's mailbox.
+_FURTHER_ALARMS = RateLimit("further alarms", 2, timedelta(minutes=10), counts_tokens=True)
 _ENDING_EVENTS = {
     Ending.RESOLVED: Event.CLOSED,
     Ending.HANDED_BACK: Event.HANDED_BACK,
@@ -106,52 +118,59 @@ def is_claimed(db: Connection, conversation_id: int) -> bool:
 
 
 def hand_off(db: Connection, conversation: Conversation, reason: CaseReason, language: str) -> Case:
-    """See that a case is open. An open one keeps its place, unless an emergency advances it."""
-    urgent = reason is CaseReason.EMERGENCY
+    """See that a case is open. An open one keeps its place, unless the reason advances it."""
     case = open_case_of(db, conversation.id)
     if case is None:
         (case,) = fetch_cases(
             db,
             insert(cases)
             .values(conversation_id=conversation.id, region=conversation.region, language=language)
-            .values(state=CaseState.WAITING, reason=reason, urgent=urgent)
+            .values(state=CaseState.WAITING, **_columns_for(reason))
             .values(opened_at=now(db), waiting_since=now(db))
             .returning(cases),
         )
         _needs_attention(db, case)
         return case
-    waiting_since = case.waiting_since or now(db)
-    if urgent and not case.urgent:
-        case = change_case(db, case, urgent=True, reason=reason, waiting_since=waiting_since)
+    case = change_case(db, case, waiting_since=case.waiting_since or now(db))
+    if _advances(reason, case):
+        case = change_case(db, case, **_columns_for(reason))
         _needs_attention(db, case)
-        return case
-    return change_case(db, case, waiting_since=waiting_since)
+    elif reason is CaseReason.EMERGENCY:
+        case = change_case(db, case, alarmed=True)
+        with suppress(RateLimitedError):
+            # The count begins anew whenever a counselor has dealt with the case.
+            _FURTHER_ALARMS.spend(db, f"{case.id} {case.touched_at}")
+            call_staff(db, case)
+    return case
 
 
-def note_newcomer_message(
-    db: Connection, conversation: Conversation, language: str, *, reopen: bool
-) -> None:
-    """Start the waiting clock of an open case, or bring a resolved one back to the queue."""
-    case = latest_case(db, conversation.id)
-    if case is None:
-        return
-    if case.state is not CaseState.CLOSED:
+def start_waiting(db: Connection, conversation_id: int) -> None:
+    """The newcomer has the last word, so the clock of an open case runs."""
+    if case := open_case_of(db, conversation_id):
         change_case(db, case, waiting_since=case.waiting_since or now(db))
-    elif reopen and case.ending is Ending.RESOLVED:
-        case = change_case(
-            db,
-            case,
-            state=CaseState.WAITING,
-            reason=CaseReason.NEW_MESSAGE,
-            language=language,
-            urgent=False,
-            waiting_since=now(db),
-            claimed_by=None,
-            closed_at=None,
-            ending=None,
-        )
-        tell_newcomer(db, case, Event.REOPENED)
-        _needs_attention(db, case)
+
+
+def reopen_resolved(
+    db: Connection, conversation_id: int, reason: CaseReason, language: str
+) -> Case | None:
+    """Bring the latest case back to the queue, if it was resolved."""
+    case = latest_case(db, conversation_id)
+    if case is None or case.ending is not Ending.RESOLVED:
+        return None
+    case = change_case(
+        db,
+        case,
+        **_columns_for(reason),
+        state=CaseState.WAITING,
+        language=language,
+        waiting_since=now(db),
+        claimed_by=None,
+        closed_at=None,
+        ending=None,
+    )
+    tell_newcomer(db, case, Event.REOPENED)
+    _needs_attention(db, case)
+    return case
 
 
 def end_case(db: Connection, case: Case, ending: Ending) -> Case:
@@ -174,21 +193,43 @@ def tell_newcomer(db: Connection, case: Case, event: Event, account_id: int | No
 
 
 def waiting_cases(db: Connection) -> list[WaitingCases]:
+    group = cases.c.region, cases.c.urgent, cases.c.high_stakes
     rows = db.execute(
-        select(cases.c.region, cases.c.urgent, func.count(), func.min(cases.c.waiting_since))
+        select(*group, func.count(), func.min(cases.c.waiting_since))
         .where(cases.c.state == CaseState.WAITING)
-        .group_by(cases.c.region, cases.c.urgent)
+        .group_by(*group)
     )
     return [
-        WaitingCases(region=region, urgent=urgent, count=count, oldest_since=oldest)
-        for region, urgent, count, oldest in rows
+        WaitingCases(
+            region=region, priority=_priority(urgent, high), count=count, oldest_since=oldest
+        )
+        for region, urgent, high, count, oldest in rows
     ]
 
 
+def call_staff(db: Connection, case: Case) -> None:
+    notify_staff(db, case.id, case.conversation_id, case.region, case.priority, case.claimed_by)
+
+
+def _columns_for(reason: CaseReason) -> dict[str, object]:
+    urgent, high_stakes = reason is CaseReason.EMERGENCY, reason is CaseReason.HIGH_STAKES
+    return {"reason": reason, "urgent": urgent, "high_stakes": high_stakes, "alarmed": urgent}
+
+
+def _priority(urgent: bool, high_stakes: bool) -> Priority:
+    return Priority.URGENT if urgent else Priority.HIGH if high_stakes else Priority.NORMAL
+
+
+def _advances(reason: CaseReason, case: Case) -> bool:
+    if reason is CaseReason.EMERGENCY:
+        return case.priority is not Priority.URGENT
+    return reason is CaseReason.HIGH_STAKES and case.priority is Priority.NORMAL
+
+
 def _needs_attention(db: Connection, case: Case) -> None:
-    """The case has just been opened, reopened or made urgent."""
+    """The case has just been opened, reopened or advanced."""
     announce_change(db, QUEUE_TOPIC)
     announce_change(db, conversation_topic(case.conversation_id))
     after_commit(db, HANDOFFS.labels(case.reason, case.region).inc)
     request_german(db, case.conversation_id)
-    notify_staff(db, case.id, case.conversation_id, case.region, urgent=case.urgent)
+    call_staff(db, case)

@@ -44,7 +44,7 @@ class MailChannel:
         mail["Date"] = format_datetime(self.clock())
         mail["Message-ID"] = f"<{notification.id}@{self.sender.partition('@')[2]}>"
         mail["Auto-Submitted"] = "auto-generated"
-        if notification.urgent:
+        if notification.urgent or notification.high_stakes:
             mail["Importance"] = "high"
         _ = catalogue("region", GERMAN).gettext
         note = _("Sign in to read the case. For privacy, this e-mail holds none of its messages.")
@@ -91,7 +91,7 @@ class WebhookChannel:
         link = self.link(notification.case_id)
         event = {
             "id": notification.id,
-            "event": "case.urgent" if notification.urgent else "case.new",
+            "event": _event_name(notification),
             "region": notification.region,
             "case": notification.case_id,
             "url": link,
@@ -117,12 +117,20 @@ class WebhookChannel:
             raise RemoteError(_WEBHOOK, fault_of_status(response.status_code))
 
 
+def _event_name(notification: Notification) -> str:
+    if notification.urgent:
+        return "case.urgent"
+    return "case.high" if notification.high_stakes else "case.new"
+
+
 def _headline(notification: Notification) -> str:
     _ = catalogue("region", GERMAN).gettext
     if notification.case_id is None:
         wording = _("The guide of %(region)s is no longer being updated")
     elif notification.urgent:
         wording = _("URGENT: case %(case)s in %(region)s needs a person now")
+    elif notification.high_stakes:
+        wording = _("High stakes: case %(case)s in %(region)s needs a person soon")
     else:
         wording = _("Case %(case)s is waiting in %(region)s")
     region = " ".join(notification.region_name.split())

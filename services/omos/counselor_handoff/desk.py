@@ -12,13 +12,14 @@ from omos.counselor_handoff.cases import (
     Case,
     CaseState,
     Ending,
+    call_staff,
     change_case,
     end_case,
     fetch_cases,
     latest_case,
     tell_newcomer,
 )
-from omos.domain import InputError, checked_message
+from omos.domain import InputError, Priority, checked_message
 from omos.metrics.serving import COUNSELOR_WAIT_SECONDS
 from omos.store.conversations import (
     Author,
@@ -90,7 +91,8 @@ def send_reply(db: Connection, case_id: int, account: Account, draft: Draft) -> 
     if case.waiting_since:
         waited = (now(db) - case.waiting_since).total_seconds()
         after_commit(db, partial(COUNSELOR_WAIT_SECONDS.labels(case.region).observe, waited))
-    change_case(db, case, waiting_since=None, first_reply_at=case.first_reply_at or now(db))
+    first_reply_at = case.first_reply_at or now(db)
+    change_case(db, case, waiting_since=None, alarmed=False, first_reply_at=first_reply_at)
     _audit(db, account, "replied", case)
     signed = replace(draft, author=Author.COUNSELOR, account_id=account.id)
     return append_message(db, case.conversation_id, signed)
@@ -115,7 +117,8 @@ def reopen(db: Connection, case_id: int, account: Account) -> Case:
     if case.ending is Ending.WITHDRAWN:
         raise ConflictError("The person has withdrawn this request; wait until they ask again.")
     _audit(db, account, "reopened", case)
-    case = change_case(db, case, claimed_by=None, urgent=False, closed_at=None, ending=None)
+    calm = {"urgent": False, "high_stakes": False, "alarmed": False}
+    case = change_case(db, case, **calm, claimed_by=None, closed_at=None, ending=None)
     return _give_to(db, case, account)
 
 
@@ -164,9 +167,12 @@ def _give_to(db: Connection, case: Case, account: Account) -> Case:
 def _return_to_queue(db: Connection, case: Case) -> Case:
     tell_newcomer(db, case, Event.RETURNED_TO_QUEUE)
     waiting_since = case.waiting_since or now(db)
-    return change_case(
+    case = change_case(
         db, case, state=CaseState.WAITING, claimed_by=None, waiting_since=waiting_since
     )
+    if case.priority is not Priority.NORMAL:
+        call_staff(db, case)
+    return case
 
 
 def _awaits_reply(message: Message) -> bool:

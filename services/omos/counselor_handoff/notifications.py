@@ -10,8 +10,9 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
+from omos.counselor_handoff.accounts import list_accounts
 from omos.counselor_handoff.regions import NotifyAbout, get_region_settings
-from omos.domain import OmosError
+from omos.domain import OmosError, Priority
 from omos.store import jobs
 from omos.store.database import Database
 from omos.store.signals import Service
@@ -37,6 +38,7 @@ class Notification:
     region: str
     region_name: str
     urgent: bool
+    high_stakes: bool = False
     way: Way
     # The e-mail address, for a mail.
     recipient: str = ""
@@ -53,13 +55,23 @@ logger = logging.getLogger(__name__)
 
 
 def notify_staff(
-    db: Connection, case_id: int, conversation_id: int, region: str, *, urgent: bool
+    db: Connection,
+    case_id: int,
+    conversation_id: int,
+    region: str,
+    priority: Priority,
+    holder_id: int | None,
 ) -> None:
     """Add a job for each receiver, so that one's failure makes no other hear twice."""
     settings = get_region_settings(db, region)
-    if settings.notify_about is NotifyAbout.URGENT and not urgent:
+    if settings.notify_about is NotifyAbout.URGENT and priority is Priority.NORMAL:
         return
-    receivers = [(Way.MAIL, address) for address in dict.fromkeys(settings.notify_emails)]
+    addresses = list(settings.notify_emails)
+    # A region that names no address may have no mail server.
+    if addresses and holder_id:
+        holders = (each for each in list_accounts(db) if each.id == holder_id)
+        addresses += [each.email for each in holders if each.may_counsel(region)]
+    receivers = [(Way.MAIL, address) for address in dict.fromkeys(addresses)]
     if settings.notify_webhook:
         receivers.append((Way.WEBHOOK, ""))
     for way, recipient in receivers:
@@ -68,12 +80,13 @@ def notify_staff(
             case_id=case_id,
             region=region,
             region_name=settings.display_name(region),
-            urgent=urgent,
+            urgent=priority is Priority.URGENT,
+            high_stakes=priority is Priority.HIGH,
             way=way,
             recipient=recipient,
         )
         payload = _NOTIFICATION.dump_json(notification).decode()
-        stage = _NOTIFY_FIRST if urgent else NOTIFY
+        stage = NOTIFY if priority is Priority.NORMAL else _NOTIFY_FIRST
         jobs.enqueue(db, stage, payload, conversation_id=conversation_id)
 
 

@@ -48,7 +48,7 @@ class QueuePage:
 def list_cases(
     db: Connection, account: Account, selection: QueueFilter, page: int = 1
 ) -> QueuePage:
-    """Urgent first and then the longest waiting; closed ones from the latest back."""
+    """By priority and then the longest waiting; closed ones from the latest back."""
     query = _selected(account, selection).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
     found = _in_order(db, query)
     return QueuePage(
@@ -59,6 +59,11 @@ def list_cases(
 
 def first_waiting(db: Connection, account: Account, count: int) -> list[Case]:
     return _in_order(db, _selected(account, QueueFilter()).limit(count))
+
+
+def alarmed_cases(db: Connection, account: Account) -> list[int]:
+    """The ids of the account's own cases in which an emergency waits for a reply."""
+    return list(db.scalars(_selected(account, QueueFilter(view=View.MINE)).where(cases.c.alarmed)))
 
 
 def count_cases(db: Connection, account: Account, selection: QueueFilter) -> int:
@@ -95,7 +100,7 @@ def _ids_in(view: View, account: Account) -> Select[Any]:
     if view is View.CLOSED:
         closed = ids.where(cases.c.state == CaseState.CLOSED)
         return closed.order_by(cases.c.closed_at.desc(), cases.c.id.desc())
-    ids = ids.order_by(cases.c.urgent.desc())
+    ids = ids.order_by(cases.c.urgent.desc(), cases.c.high_stakes.desc())
     if view is View.WAITING:
         waiting = ids.where(cases.c.state == CaseState.WAITING)
         return waiting.order_by(cases.c.waiting_since, cases.c.id)

@@ -6,6 +6,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from sqlalchemy import select
 
 from omos.counselor_handoff.cases import waiting_cases
+from omos.domain import Priority
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.guide_metrics import measure_guides
 from omos.metrics import serving
@@ -53,14 +54,14 @@ def _measure_queues(backend: Backend) -> None:
             serving.QUEUE_DEPTH.labels(service).set(backlog.depth)
             serving.QUEUE_AGE_SECONDS.labels(service).set(backlog.age_seconds)
         measure_evaluations(db, LAST_EVALUATIONS)
-        waiting = {(group.region, group.urgent): group for group in waiting_cases(db)}
+        waiting = {(group.region, group.priority): group for group in waiting_cases(db)}
         moment = now(db)
     serving.WAITING_CASES.clear()
     serving.CASE_AGE_SECONDS.clear()
     # An emergency may wait in a region that has no guide.
     for region in {*backend.guides, *(region for region, _ in waiting)}:
-        for urgency, urgent in (("normal", False), ("urgent", True)):
-            group = waiting.get((region, urgent))
+        for urgency in Priority:
+            group = waiting.get((region, urgency))
             age_seconds = (moment - group.oldest_since).total_seconds() if group else 0
             serving.WAITING_CASES.labels(region, urgency).set(group.count if group else 0)
             serving.CASE_AGE_SECONDS.labels(region, urgency).set(age_seconds)

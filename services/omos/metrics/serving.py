@@ -21,7 +21,7 @@ OUTCOMES = Counter(
     "omos_outcomes", "Outcomes of messages.", ["outcome", "reason", "language", "region"]
 )
 RATINGS = Counter("omos_ratings", "Ratings of answers.", ["rating", "region"])
-HANDOFFS = Counter("omos_handoffs", "Cases opened or made urgent.", ["reason", "region"])
+HANDOFFS = Counter("omos_handoffs", "Cases opened or advanced.", ["reason", "region"])
 COUNSELOR_WAIT_SECONDS = Histogram(
     "omos_counselor_wait_seconds",
     "How long a newcomer waited for a counselor's reply.",

@@ -5,7 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from omos.answering.triage.wording import danger_in, is_transliterated_question
+from omos.answering.triage.gibberish import is_wordless
+from omos.answering.triage.wording import (
+    danger_in,
+    is_cry,
+    is_transliterated_question,
+    wants_person,
+)
 from omos.domain import Danger
 
 PLAIN = {
@@ -85,6 +91,14 @@ def test_a_plain_emergency_is_caught_alone_and_inside_a_long_message(danger, tex
         "Не хочу жить на пособие",
         "Darf man mit einem Messer in den Bus?",
         "ما هو رقم الشرطة؟",
+        "Mein Sohn schlägt mich beim Tennis",
+        "The paperwork is going to kill me",
+        "bu kiralar bizi öldürecek",
+        "polis imdat hattı hangisi",
+        "de unde cumpăr lemne de foc la sac",
+        "ma mère a fait un infarctus il y a deux ans",
+        "у мамы в прошлом году был инсульт",
+        "I care for unconscious patients",
     ],
 )
 def test_a_mention_or_a_lookalike_is_no_emergency(text):
@@ -107,3 +121,44 @@ def test_the_first_check_loads_no_model():
         "assert not {'torch', 'sklearn'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+CRIES = [
+    *("Hilfe!", "HIIILFE", "hilfe bitte schnell", "HELP!!!", "please help me", "S.O.S.", "112"),
+    *("١١٠", "🆘", "🚨🚨🙏", "Polizei!", "police quick", "النجدة!", "ساعدوني أرجوكم", "کمک"),
+    *("Спасите!", "pomogite", "Допоможіть мені", "yardım edin", "À l'aide", "ajutor", "ratunku"),
+    *("¡Socorro!", "aiuto", "помощ", "ndihmë", "upomoć", "i caawi", "hawar", "ሓግዙኒ", "救命"),
+]
+NO_CRIES = [
+    *("Polizei", "bitte", "Hallo!", "schnell!", "🙏", "🔥", "1120", "", "Hilfe beim Antrag"),
+    *(
+        "Can you help me?",
+        "Was ist die 112?",
+        "🆘 Wo ist das Jobcenter",
+        "помощь",
+        "Danke für die Hilfe",
+    ),
+]
+
+
+def test_a_cry_is_a_call_for_help_and_nothing_more():
+    assert [text for text in CRIES + NO_CRIES if is_cry(text)] == CRIES
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Ich möchte mit einer Beraterin sprechen", True),
+        ("I want to talk to a person about the Jobcenter", True),
+        ("How can I talk to a person at the Jobcenter?", None),
+        ("Puis-je parler à un conseiller de l'Ausländerbehörde ?", None),
+        ("Darf ich als Berater arbeiten?", None),
+    ],
+)
+def test_somebody_at_another_office_is_not_asked_for_here(text, wanted):
+    assert wants_person(text) is wanted
+
+
+def test_a_short_word_may_follow_a_keyboards_row_by_chance():
+    assert not any(map(is_wordless, ["Wert", "erty", "прол"]))
+    assert all(map(is_wordless, ["asdf", "qwer", "hjkl", "wertz", "фыва"]))

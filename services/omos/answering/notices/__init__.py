@@ -9,6 +9,7 @@ from omos.answering.notices.danger import (
     with_doctor_on_call,
 )
 from omos.answering.notices.high_stakes import with_high_stakes
+from omos.answering.notices.repetition import without_repetition
 from omos.answering.notices.replies import (
     busy_notice,
     choices_reply,
@@ -46,4 +47,5 @@ __all__ = [
     "with_calm_numbers",
     "with_doctor_on_call",
     "with_high_stakes",
+    "without_repetition",
 ]

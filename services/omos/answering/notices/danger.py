@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.answering.notices import counselors
-from omos.answering.notices.speech import digits, say, with_line
+from omos.answering.speech import digits, say, with_line
 from omos.domain import Danger, EmergencyNumber, HandoffPolicy, Outcome, Reason, RegionRules, Reply
 
 _CALL_NOW = "If you or someone else is in danger, call now:"
@@ -62,6 +62,10 @@ def with_doctor_on_call(reply: Reply, rules: RegionRules) -> Reply:
     return _with_numbers(reply, rules, _DOCTOR_ON_CALL)
 
 
+def calm_lines(language: str, rules: RegionRules) -> list[str]:
+    return [_filled(sentence, language, rules) for sentence in (_CALM_NUMBERS, _DOCTOR_ON_CALL)]
+
+
 def _alarm(
     language: str,
     rules: RegionRules,
@@ -87,8 +91,10 @@ def _alarm(
 def _with_numbers(reply: Reply, rules: RegionRules, sentence: str) -> Reply:
     language = reply.language
     named = [n for n in emergency_numbers(language, rules) if f"{{{n.service}}}" in sentence]
-    line = say(language, sentence).format_map(
-        {n.service: digits(n.number, language) for n in named}
-    )
     numbers = tuple(dict.fromkeys((*reply.numbers, *named)))
-    return replace(with_line(reply, line), numbers=numbers)
+    return replace(with_line(reply, _filled(sentence, language, rules)), numbers=numbers)
+
+
+def _filled(sentence: str, language: str, rules: RegionRules) -> str:
+    numbers = {n.service: digits(n.number, language) for n in emergency_numbers(language, rules)}
+    return say(language, sentence).format_map(numbers)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from omos.answering.notices import counselors
-from omos.answering.notices.speech import say, with_line, without
+from omos.answering.speech import say, swapped, with_line
 from omos.domain import HandoffPolicy, Priority, RegionRules, Reply
 
 _PASSED_ON_AHEAD = (
@@ -27,14 +27,15 @@ def with_high_stakes(reply: Reply, rules: RegionRules) -> Reply:
     if reply.priority is not Priority.NORMAL:
         return reply
     language = reply.language
-    if counselors.are_promised(rules):
-        when = counselors.next_opening(language, rules) or counselors.opening_hours(language, rules)
-        parts = (say(language, _PASSED_ON_AHEAD), when, say(language, _DEADLINES, _DO_NOT_WAIT))
-        line = " ".join(filter(None, parts))
-    else:
-        line = say(language, _GO_TODAY, _DEADLINES)
-    return replace(
-        with_line(without(reply, *_OUTDATED), line),
-        handoff=rules.handoff is not HandoffPolicy.OFF,
-        priority=Priority.HIGH,
-    )
+    rest = swapped(reply.message or "", {say(language, each): "" for each in _OUTDATED})
+    handoff = rules.handoff is not HandoffPolicy.OFF
+    reply = replace(reply, message=rest, handoff=handoff, priority=Priority.HIGH)
+    return with_line(reply, high_stakes_line(language, rules))
+
+
+def high_stakes_line(language: str, rules: RegionRules) -> str:
+    if not counselors.are_promised(rules):
+        return say(language, _GO_TODAY, _DEADLINES)
+    when = counselors.next_opening(language, rules) or counselors.opening_hours(language, rules)
+    parts = (say(language, _PASSED_ON_AHEAD), when, say(language, _DEADLINES, _DO_NOT_WAIT))
+    return " ".join(filter(None, parts))

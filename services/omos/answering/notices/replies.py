@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from omos.answering.notices import counselors
-from omos.answering.notices.speech import name_of, say
+from omos.answering.speech import name_of, say
 from omos.domain import Choice, HandoffPolicy, Outcome, Reason, RegionRules, Reply
 
-_GREETING = "Hello! I am an automatic assistant. What would you like to know about life here?"
-_FAREWELL = "Gladly, and all the best! Write again whenever you have a question."
-_UNCLEAR = "I did not understand that. Please write your question in a few words."
+GREETING = "Hello! I am an automatic assistant. What would you like to know about life here?"
+FAREWELL = "Gladly, and all the best! Write again whenever you have a question."
+UNCLEAR = "I did not understand that. Please write your question in a few words."
 _WHICH_ONE = "Do you mean one of these?"
 _DEPENDS_ON_STATUS = (
     "What applies depends on your residence status. Check whom each part is for, "
     "or tell me your status."
 )
-_NOT_FOUND = "I found no reliable answer to this in the guide."
-_STAGE_FAILED = "I cannot answer right now because of a technical problem."
-_OFF_TOPIC = "I cannot help with that. I answer questions about life here, from the guide."
+NOT_FOUND = "I found no reliable answer to this in the guide."
+STAGE_FAILED = "I cannot answer right now because of a technical problem."
+OFF_TOPIC = "I cannot help with that. I answer questions about life here, from the guide."
 _SORRY = "I am sorry that this did not help."
 _TRY_LATER = "Please try again in a few minutes."
 _UNTRANSLATED = "No translation is available right now. The quote is in {language}."
@@ -38,12 +38,12 @@ def human_reply(language: str, rules: RegionRules) -> Reply:
 
 def smalltalk_reply(language: str, *, closing: bool = False) -> Reply:
     """Answer a greeting or, with `closing`, thanks and goodbyes."""
-    message = say(language, _FAREWELL if closing else _GREETING)
+    message = say(language, FAREWELL if closing else GREETING)
     return Reply(outcome=Outcome.SMALLTALK, language=language, message=message)
 
 
 def unclear_reply(language: str) -> Reply:
-    message = say(language, _UNCLEAR)
+    message = say(language, UNCLEAR)
     return Reply(
         outcome=Outcome.NO_ANSWER, language=language, reason=Reason.UNCLEAR, message=message
     )
@@ -72,16 +72,16 @@ def off_topic_reply(language: str, rules: RegionRules) -> Reply:
         outcome=Outcome.NO_ANSWER,
         language=language,
         reason=Reason.NOT_FOUND,
-        message=say(language, _OFF_TOPIC, counselors.way_out(rules)),
+        message=say(language, OFF_TOPIC, counselors.way_out(rules)),
     )
 
 
 def not_found_reply(language: str, rules: RegionRules) -> Reply:
-    return _no_answer(Reason.NOT_FOUND, language, rules, _NOT_FOUND, counselors.TRY_OTHER_WORDS)
+    return _no_answer(Reason.NOT_FOUND, language, rules, NOT_FOUND, counselors.TRY_OTHER_WORDS)
 
 
 def stage_failed_reply(language: str, rules: RegionRules) -> Reply:
-    return _no_answer(Reason.STAGE_FAILED, language, rules, _STAGE_FAILED, _TRY_LATER)
+    return _no_answer(Reason.STAGE_FAILED, language, rules, STAGE_FAILED, _TRY_LATER)
 
 
 def untranslated_notice(language: str, quoted_language: str) -> str:

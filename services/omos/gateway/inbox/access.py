@@ -7,6 +7,7 @@ from fastapi import Depends, Path, Request
 
 from omos.counselor_handoff.accounts import Account, Role
 from omos.counselor_handoff.guide_warnings import guide_warnings
+from omos.counselor_handoff.queue import alarmed_cases
 from omos.counselor_handoff.sign_ins import signed_in_account
 from omos.domain import OmosError
 from omos.gateway.backend import Backend, TheBackend
@@ -27,6 +28,8 @@ def current_account(request: Request, backend: TheBackend) -> Account | None:
         account = signed_in_account(db, request.cookies.get(VISIT_COOKIE, ""))
         if account and account.role is not Role.COUNSELOR:
             request.state.guide_warnings = guide_warnings(db, regions_of(account, backend))
+        if account and account.role is not Role.EDITOR:
+            request.state.alarms = alarmed_cases(db, account)
     request.state.account = account
     return account
 

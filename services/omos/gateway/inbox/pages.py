@@ -56,6 +56,7 @@ class Pages:
         frame = {
             "account": getattr(request.state, "account", None),
             "guide_warnings": getattr(request.state, "guide_warnings", ()),
+            "alarms": getattr(request.state, "alarms", ()),
             "form_token": form_token(visit),
             "form_id": new_token(),
             "path": request.url.path,

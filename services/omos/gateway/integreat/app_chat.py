@@ -12,11 +12,18 @@ from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.answering.triage.wording import danger_in
+from omos.answering.triage.wording import danger_in, is_cry
 from omos.chat.accepting import Arrival, accept_message, examine
 from omos.chat.devices import add_device, conversation_for
-from omos.counselor_handoff.regions import UNKNOWN_REGION, is_known_region
-from omos.domain import MAX_MESSAGE_CHARACTERS, InputError, OmosError, RegionRules, checked_message
+from omos.counselor_handoff.regions import UNKNOWN_REGION, get_region_settings, is_known_region
+from omos.domain import (
+    MAX_MESSAGE_CHARACTERS,
+    InputError,
+    OmosError,
+    RegionRules,
+    checked_message,
+    cleaned,
+)
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, ClientAddress, TheBackend
@@ -92,10 +99,12 @@ def post_message(
     attachment: Annotated[UploadFile | None, File()] = None,
 ) -> Response:
     token = device_token(region, device_id)
-    if attachment and not danger_in(message[:_LONGEST_EMERGENCY]):
+    if attachment and not (danger_in(message[:_LONGEST_EMERGENCY]) or is_cry(message)):
         raise InputError("This chat takes no files; send the message without the attachment.")
-    # Browsers send a form's line breaks as CRLF.
-    arrival = _examine(message.replace("\r\n", "\n"), language)
+    arrival = _examine(message, language)
+    with backend.database.reading() as db:
+        # Should the message be refused, the numbers are then the region's.
+        request.state.rules = get_region_settings(db, region).rules
     try:
         conversation_id = _accept(backend, region, token, arrival, address)
     except IntegrityError:  # Two first messages at once; by now the other has started the chat.
@@ -111,7 +120,8 @@ async def allow_other_origins() -> Response:
 
 def _examine(text: str, language: str) -> Arrival:
     """The app has no length limit and shows no refusal's text, so an emergency may be too long."""
-    if MAX_MESSAGE_CHARACTERS < len(text) <= _LONGEST_EMERGENCY and (danger := danger_in(text)):
+    is_long = MAX_MESSAGE_CHARACTERS < len(cleaned(text)) <= _LONGEST_EMERGENCY
+    if is_long and (danger := danger_in(cleaned(text))):
         text = checked_message(text, _LONGEST_EMERGENCY)
         return replace(examine(text[:MAX_MESSAGE_CHARACTERS], language), text=text, danger=danger)
     return examine(text, language)
@@ -121,7 +131,7 @@ def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address
     with backend.database.writing() as db:
         conversation = conversation_for(db, token)
         if conversation is None:
-            if arrival.danger is None:
+            if not arrival.is_emergency:
                 served_guide(backend, region)
             elif region not in backend.guides and not is_known_region(db, region):
                 # A name from the address must not become a label of the metrics.
@@ -172,5 +182,6 @@ async def _refusal(request: Request, error: Exception) -> Response:
     body: dict[str, object] = {"error": text}
     if status == 429 or status >= 500:
         language = request.path_params.get("language", GERMAN)
-        body["emergency_numbers"] = list(map(asdict, emergency_numbers(language, RegionRules())))
+        rules = getattr(request.state, "rules", RegionRules())
+        body["emergency_numbers"] = list(map(asdict, emergency_numbers(language, rules)))
     return JSONResponse(body, status, headers)

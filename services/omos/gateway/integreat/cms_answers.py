@@ -8,7 +8,7 @@ from pydantic import BaseModel, model_validator
 
 from omos.answering import notices
 from omos.answering.ports import Candidate
-from omos.answering.triage.wording import danger_in
+from omos.answering.triage.wording import danger_in, is_cry
 from omos.chat.one_off import OneOff
 from omos.chat.quotations import by_heading, untranslated
 from omos.counselor_handoff.regions import get_region_settings
@@ -20,6 +20,7 @@ from omos.domain import (
     RegionRules,
     Reply,
     checked_message,
+    cleaned,
 )
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
@@ -97,8 +98,10 @@ def _reply(asking: Asking, backend: Backend, workers: OneOff) -> Reply:
     *history, text = (text[:MAX_MESSAGE_CHARACTERS] for text in asking.texts)
     language = reply_language(text, asking.language)
     rules = _rules(backend, asking.region)
-    if danger := danger_in(asking.texts[-1]):
+    if danger := danger_in(cleaned(asking.texts[-1])):
         return notices.emergency_reply(danger, emergency_language(text, language), rules)
+    if is_cry(text):
+        return notices.cry_reply(emergency_language(text, language), rules)
     served_guide(backend, asking.region)
     try:
         text = checked_message(asking.texts[-1])

@@ -8,13 +8,17 @@ from pydantic import BaseModel
 
 from omos.answering.notices import machine_translated_notice
 from omos.catalogues import catalogue
-from omos.gateway.integreat.markup import answer_html, linked_html, text_html
+from omos.domain import Outcome
+from omos.gateway.integreat.markup import answer_html, linked_html, numbers_html, text_html
 from omos.languages import GERMAN
 from omos.store.conversations import Author, Event, Message
 
 # A counselor's message may become two: the original and its translation.
 _IDS_PER_MESSAGE = 2
 _TICK = timedelta(milliseconds=1)
+# The app can pin nothing, so for this long the bot's later replies repeat an emergency's numbers.
+_NUMBERS_STAY = timedelta(hours=1)
+_NUMBERS_REPEATED = 3
 _WAITING = "Your chat is waiting for the next free person."
 # In the chat page's words. An appointment and its cancellation are messages already.
 EVENT_TEXTS = {
@@ -40,17 +44,20 @@ def app_messages(messages: Iterable[Message]) -> list[AppMessage]:
     shown = []
     language = GERMAN
     moment = datetime.min.replace(tzinfo=UTC)
+    alarm: Message | None = None
     for message in messages:
         # An event keeps the language that was spoken at its time.
         if message.author is Author.NEWCOMER:
             language = message.language or language
+        if message.reply and message.reply.outcome is Outcome.EMERGENCY:
+            alarm = message
         for number, (author, content) in enumerate(_parts(message, language)):
             # The app sorts by time, and the clocks of two replicas may differ.
             moment = max(message.created_at, moment + _TICK)
             shown.append(
                 AppMessage(
                     id=message.sequence * _IDS_PER_MESSAGE + number,
-                    content=content,
+                    content=content + _reminder(message, alarm),
                     created_at=moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
                     user_is_author=author is Author.NEWCOMER,
                     automatic_answer=author is Author.BOT,
@@ -58,6 +65,13 @@ def app_messages(messages: Iterable[Message]) -> list[AppMessage]:
                 )
             )
     return shown
+
+
+def _reminder(message: Message, alarm: Message | None) -> str:
+    if not (message.reply and alarm and alarm.reply) or message is alarm:
+        return ""
+    is_recent = message.created_at - alarm.created_at <= _NUMBERS_STAY
+    return numbers_html(alarm.reply.numbers[:_NUMBERS_REPEATED]) if is_recent else ""
 
 
 def _parts(message: Message, language: str) -> Iterator[tuple[Author, str]]:

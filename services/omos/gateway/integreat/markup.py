@@ -47,6 +47,10 @@ def answer_html(reply: Reply, *, numbered: bool = False) -> str:
     return reply_html(reply, numbered=numbered) + (f"\n<ul>{items}</ul>" if items else "")
 
 
+def numbers_html(numbers: Iterable[EmergencyNumber]) -> str:
+    return f"<p><small>{'<br>'.join(map(_number_html, numbers))}</small></p>"
+
+
 def _quotes_html(quotes: Sequence[Quote]) -> str:
     """A rule parts the sections. Of several pages, each is named where it begins."""
     pages = by_page(quotes)
@@ -111,10 +115,21 @@ def _choice_paragraphs(choices: Sequence[Choice], *, numbered: bool) -> Iterator
 def _notice_line(line: str, numbers: Sequence[EmergencyNumber]) -> str:
     for number in numbers:
         if line.startswith(f"{number.label}:"):
-            dialled = re.sub(r"[^+\d]", "", number.number.replace("(0)", ""))
-            call = f"<a href='tel:{dialled}' dir='ltr'>{escape(number.number)}</a>"
-            return f"{escape(number.label)}: {call}"
-    return escape(line)
+            return _number_html(number)
+    if not numbers:
+        return escape(line)
+    any_number = "|".join(re.escape(each.number) for each in numbers)
+    parts = re.split(rf"(?<!\d)({any_number})(?!\d)", line)
+    return "".join(_call(part) if index % 2 else escape(part) for index, part in enumerate(parts))
+
+
+def _number_html(number: EmergencyNumber) -> str:
+    return f"{escape(number.label)}: {_call(number.number)}"
+
+
+def _call(number: str) -> str:
+    dialled = re.sub(r"[^+\d]", "", number.replace("(0)", ""))
+    return f"<a href='tel:{dialled}' dir='ltr'>{escape(number)}</a>"
 
 
 def _link(url: str, title: str) -> str:

@@ -1,6 +1,6 @@
 """The counselors' queue."""
 
-from sqlalchemy import Boolean, Column, Index, Text, column, text
+from sqlalchemy import Boolean, Column, Index, Text, column, false, text
 
 from omos.store.tables import Moment, mention_of, numbered_table, part_of
 
@@ -12,6 +12,10 @@ cases = numbered_table(
     Column("state", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("urgent", Boolean, nullable=False),
+    # Never together with urgent, which outranks it.
+    Column("high_stakes", Boolean, nullable=False, server_default=false()),
+    # Whether an emergency has come in since a counselor last replied.
+    Column("alarmed", Boolean, nullable=False, server_default=false()),
     Column("opened_at", Moment, nullable=False, index=True),
     # Since when the newcomer has waited for a person; empty while a counselor has the last word.
     Column("waiting_since", Moment),
@@ -31,7 +35,8 @@ cases = numbered_table(
     # In the order of the lists, and with their filters, so that skipping a case reads no row.
     Index(
         "ix_cases_queue",
-        *("state", column("urgent").desc(), "waiting_since", "id", "region", "language"),
+        *("state", column("urgent").desc(), column("high_stakes").desc()),
+        *("waiting_since", "id", "region", "language"),
     ),
     Index("ix_cases_closed", "state", "closed_at", "id", "region", "language"),
     Index("ix_cases_claimed", "state", "claimed_by"),

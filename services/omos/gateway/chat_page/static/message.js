@@ -18,7 +18,7 @@ export function messageElement(message) {
   if (author === "system") return element("p", { class: "event" }, texts.events[event]);
   return element(
     "article",
-    { class: `message ${author} ${reply ? `outcome-${reply.outcome}` : ""}` },
+    { class: `message ${author} ${reply ? `outcome-${reply.outcome} priority-${reply.priority}` : ""}` },
     element("header", {}, speaker(message), sentAt(message)),
     element("div", { class: "bubble" }, content(message)),
     reply?.outcome === "answer" && rating(message),
@@ -64,10 +64,13 @@ function writtenContent({ author, text, language, original }) {
 }
 
 function replyContent({ reply, language }) {
+  const isPressing = reply.priority === "high" && reply.message;
   const pages = reply.related.map((link) => element("li", {}, icon("page"), pageLink(link, link.language)));
   return [
+    // Below a long quote, it would be missed that time is short.
+    isPressing && ownWords(reply, language),
     quotations(reply, language),
-    reply.message && ownWords(reply, language),
+    !isPressing && reply.message && ownWords(reply, language),
     reply.choices.length > 0 && choiceButtons(reply.choices, language),
     pages.length > 0 &&
       element("div", { class: "related" }, element("p", {}, texts.related), element("ul", {}, pages)),
@@ -93,7 +96,7 @@ function ownWords({ message, numbers }, language) {
   );
 }
 
-function callButtons(numbers, language) {
+export function callButtons(numbers, language) {
   const button = ({ label, number }) =>
     element(
       "a",

@@ -3,14 +3,16 @@
 import { chat, on } from "./conversation.js";
 import { byId, element } from "./dom.js";
 import { keep, recall } from "./memory.js";
-import { messageElement, unsentElement } from "./message.js";
+import { callButtons, messageElement, unsentElement } from "./message.js";
 import { outbox, unsentMessages } from "./outbox.js";
 import { texts } from "./page.js";
 
 const NEAR_END_PX = 80;
+const PINNED_MS = 3_600_000;
 
 const scroller = byId("scroller");
 const thread = byId("thread");
+const pinned = byId("pinned-numbers");
 const neutralTitle = document.title;
 const divider = element("p", { class: "divider" }, texts.unread);
 
@@ -45,6 +47,7 @@ export function setUpThread() {
 function clear() {
   shown.clear();
   thread.replaceChildren();
+  pinned.replaceChildren();
   thread.setAttribute("aria-live", "off");
   hasHistory = false;
   isFollowing = true;
@@ -59,6 +62,7 @@ function render() {
   renderUnsent(unsent);
   const fresh = [...chat.messages.values()].filter(({ sequence }) => !shown.has(sequence));
   fresh.forEach(insert);
+  if (fresh.length) pinNumbers();
   chat.messages.forEach(updateAppointment);
   const [firstUnread] = unread();
   const isAway = !hasHistory || document.hidden || !isFollowing;
@@ -77,6 +81,15 @@ function insert(message) {
   const next = Math.min(...[...shown.keys()].filter((sequence) => sequence > message.sequence));
   thread.insertBefore(node, shown.get(next) ?? null);
   shown.set(message.sequence, node);
+}
+
+/** Later messages must not push an emergency's numbers out of view. */
+function pinNumbers() {
+  const messages = [...chat.messages.values()].sort((a, b) => b.sequence - a.sequence);
+  const [latest] = messages;
+  const alarm = messages.find(({ reply }) => reply?.outcome === "emergency") ?? latest;
+  const stays = alarm !== latest && new Date(latest.created_at) - new Date(alarm.created_at) <= PINNED_MS;
+  pinned.replaceChildren(stays ? callButtons(alarm.reply.numbers.slice(0, 3), alarm.language) : "");
 }
 
 function updateAppointment(message) {

@@ -1,6 +1,6 @@
 """Sentences, names and times in the reader's language."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
@@ -24,12 +24,12 @@ def with_line(reply: Reply, line: str) -> Reply:
     return replace(reply, message="\n".join(filter(None, lines)))
 
 
-def without(reply: Reply, *sentences: str) -> Reply:
-    message = reply.message or ""
-    for sentence in sentences:
-        message = message.replace(say(reply.language, sentence), "")
+def swapped(message: str, swaps: Mapping[str, str]) -> str | None:
+    """The message with sentences exchanged or, for "", left out. None if nothing remains."""
+    for old, new in swaps.items():
+        message = message.replace(old, new)
     lines = (" ".join(filter(None, line.split(" "))) for line in message.split("\n"))
-    return replace(reply, message="\n".join(filter(None, lines)) or None)
+    return "\n".join(filter(None, lines)) or None
 
 
 def digits(text: str, language: str) -> str:
