@@ -1,4 +1,5 @@
 import re
+from datetime import datetime, time
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,18 @@ import omos
 from omos.answering import notices
 from omos.answering.emergency_numbers import SERVICES, emergency_numbers
 from omos.catalogues import catalogue_languages
-from omos.domain import Danger, HandoffPolicy, Outcome, Reason, RegionRules
+from omos.domain import About, Danger, HandoffPolicy, OpeningSpan, Outcome, Reason, RegionRules
 
 RULES = RegionRules()
+VARIED_RULES = [
+    RegionRules(open_now=True, retention_days=90, sent_outside=True, privacy_url="https://a.test"),
+    RegionRules(
+        handoff=HandoffPolicy.OFFERED,
+        opening_hours=(OpeningSpan(0, time(9), time(12)),),
+        next_opening=datetime.fromisoformat("2027-01-04T09:00+01:00"),
+    ),
+    RegionRules(handoff=HandoffPolicy.OFF),
+]
 TRANSLATED = [language for language in catalogue_languages("notices") if language != "en"]
 
 
@@ -25,7 +35,23 @@ def everything_said(language):
         notices.busy_notice(language),
         notices.depends_on_status_notice(language),
     ]
-    for rules in (RegionRules(handoff=policy) for policy in HandoffPolicy):
+    for rules in VARIED_RULES:
+        replies = [notices.about_reply(about, language, rules) for about in About]
+        replies += [
+            notices.cry_reply(language, rules),
+            notices.dissatisfied_reply(language, rules, ()),
+            notices.with_doctor_on_call(notices.unknown_language_reply(language, rules), rules),
+            notices.with_high_stakes(notices.off_topic_reply(language, rules), rules),
+        ]
+        for reply in (
+            *(notices.smalltalk_reply(language, closing=closing) for closing in (True, False)),
+            notices.unclear_reply(language),
+            notices.not_found_reply(language, rules),
+            notices.off_topic_reply(language, rules),
+            notices.stage_failed_reply(language, rules),
+        ):
+            replies.append(notices.without_repetition(reply, [reply], rules, is_waiting=True))
+        texts += [reply.message for reply in replies]
         texts += [notices.emergency_reply(danger, language, rules).message for danger in Danger]
         texts.append(notices.choices_reply(language, (), rules).message)
         builders = (notices.human_reply, notices.not_found_reply, notices.stage_failed_reply)

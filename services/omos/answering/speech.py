@@ -67,7 +67,9 @@ def _locale(language: str) -> Locale:
     """That of the language which the notices for this reader are in."""
     reader = languages.base(language)
     is_translated = reader in catalogue_languages("notices")
-    return Locale.parse(_locale_code(reader if is_translated else SOURCE_LANGUAGE))
+    code = _locale_code(reader if is_translated else SOURCE_LANGUAGE)
+    # The Serbian notices are in Latin letters.
+    return Locale.parse("sr_Latn" if code == "sr" else code)
 
 
 def _locale_code(base: str) -> str:

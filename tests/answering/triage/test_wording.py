@@ -135,7 +135,7 @@ NO_CRIES = [
         "Can you help me?",
         "Was ist die 112?",
         "🆘 Wo ist das Jobcenter",
-        "помощь",
+        "допомога",
         "Danke für die Hilfe",
     ),
 ]
