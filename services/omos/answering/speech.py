@@ -35,6 +35,8 @@ def swapped(message: str, swaps: Mapping[str, str]) -> str | None:
 def digits(text: str, language: str) -> str:
     """Left to itself, right-to-left text shows "116 117" as "117 116"."""
     if languages.is_right_to_left(language):
+        # Broken across two lines, a span of time would be read backwards.
+        text = text.replace("–", "–\N{WORD JOINER}")
         return f"\N{LEFT-TO-RIGHT ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
     return text
 

@@ -38,4 +38,4 @@ def high_stakes_line(language: str, rules: RegionRules) -> str:
         return say(language, _GO_TODAY, _DEADLINES)
     when = counselors.next_opening(language, rules) or counselors.opening_hours(language, rules)
     parts = (say(language, _PASSED_ON_AHEAD), when, say(language, _DEADLINES, _DO_NOT_WAIT))
-    return " ".join(filter(None, parts))
+    return "\n".join(filter(None, parts))
