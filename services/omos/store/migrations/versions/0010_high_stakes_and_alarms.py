@@ -13,7 +13,11 @@ def upgrade() -> None:
             "cases", sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
         )
     op.drop_index("ix_cases_queue", "cases")
-    priority = [sa.column("urgent").desc(), sa.column("high_stakes").desc()]
     op.create_index(
-        "ix_cases_queue", "cases", ["state", *priority, "waiting_since", "id", "region", "language"]
+        "ix_cases_queue",
+        "cases",
+        [
+            *("state", sa.column("urgent").desc(), sa.column("high_stakes").desc()),
+            *("waiting_since", "id", "region", "language"),
+        ],
     )
