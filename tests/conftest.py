@@ -28,9 +28,10 @@ def _isolated_settings(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def embedder():
-    from omos.retriever.embedder import SentenceEmbedder
+    from omos.settings import Settings
+    from omos.wiring.answering import build_embedder
 
-    return SentenceEmbedder()
+    return build_embedder(Settings())
 
 
 @pytest.fixture(scope="session")

@@ -82,6 +82,8 @@ class Page:
     version: str = ""
     # The last day on which an event or a reviewed answer may be quoted.
     expires: date | None = None
+    # An answer that counselors approved: `keywords` is its question, and it is only quoted whole.
+    is_reviewed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,6 +201,8 @@ class Question:
     region: str
     # None when the asker chose no interface language.
     ui_language: str | None = None
+    # The language of the reply, where it was detected as the message came in.
+    language: str | None = None
     # The asker's earlier messages, oldest first.
     history: tuple[str, ...] = ()
     rules: RegionRules = field(default_factory=RegionRules)

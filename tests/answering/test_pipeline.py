@@ -1,40 +1,19 @@
 """The whole way of a question, with the real models on the sample guide."""
 
 from dataclasses import replace
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from omos.answering.pipeline import Pipeline
-from omos.domain import Guide, Mode, Outcome, Question
-from omos.guide.loading import SAMPLE_REGION, load_guides
+from omos.domain import Guide, Outcome, Question
+from omos.guide.loading import SAMPLE_REGION
 from omos.settings import Settings
-from omos.wiring.answering import build_intake, build_retriever
-from omos.wiring.translation import build_translator
-
-
-@pytest.fixture(scope="module")
-def guides():
-    return load_guides([])
-
-
-@pytest.fixture(scope="module")
-def pipeline(embedder, tagger, guides):
-    return Pipeline(
-        intake=build_intake(Settings(), embedder),
-        translator=build_translator(Settings(), one_shot=True),
-        guides=build_retriever(Settings(), guides, embedder),
-        reader=tagger,
-        mode=Mode.CAUTIOUS,
-    )
-
-
-@pytest.fixture(scope="module")
-def ask(pipeline):
-    return lambda text, language="de", history=(): pipeline.answer(
-        Question(text=text, region=SAMPLE_REGION, ui_language=language, history=history)
-    )
+from omos.training.reviewed_answers import read_reviewed_answers
+from omos.wiring.answering import build_retriever
+from tests.support.needs import REPOSITORY
+from tests.support.pages import page
 
 
 @pytest.mark.parametrize(
@@ -120,3 +99,64 @@ def test_every_quote_stands_word_for_word_in_its_page(ask, guides):
 
     check()
     assert sum(answered) >= 5
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "need", "path"),
+    [
+        ("der vermieter will vorher ganz viel geld als sicherheit", "de", "deposit", "kaution"),
+        ("mein lohn soll überwiesen werden, aber wohin", "de", "bank_account", "bankkonto"),
+        ("куди викидати лушпиння від картоплі та папір", "uk", "waste_sorting", "muell"),
+    ],
+)
+def test_a_trouble_is_answered_without_the_offices_word(ask, text, language, need, path):
+    reply = ask(text, language)
+
+    assert (reply.need, reply.quotes[0].path) == (need, f"/{SAMPLE_REGION}/de/{path}/")
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain", "language"),
+    [
+        ("Wie hoch darf die Kau\xadti\xadon sein?", "Wie hoch darf die Kaution sein?", "de"),
+        ("كَيْفَ أَفْتَحُ حِسَابًا فِي البَنْكِ؟", "كيف أفتح حسابا في البنك؟", "ar"),
+    ],
+)
+def test_silent_marks_change_nothing(ask, marked, plain, language):
+    reply = ask(marked, language)
+
+    assert reply.quotes
+    assert reply == ask(plain, language)
+
+
+@pytest.mark.parametrize("text", ["Ratten im Keller", "Mein Ofen"])
+def test_a_word_that_the_guide_lacks_is_not_taken_for_one_it_has(pipeline, embedder, text):
+    pages = [
+        page("zahlung", "Sie können die Gebühr in Raten zahlen."),
+        page("rathaus", "Das Rathaus ist am Montag offen."),
+    ]
+    guide = Guide(pages[0].region, {each.path: each for each in pages})
+    small = replace(pipeline, guides=build_retriever(Settings(), {guide.region: guide}, embedder))
+
+    assert small.answer(Question(text=text, region=guide.region)).quotes == ()
+
+
+def test_a_reviewed_answer_is_found_in_other_words_and_quoted_whole(pipeline, embedder, guides):
+    # The recipe fits nothing on every third one.
+    reviewed = read_reviewed_answers(REPOSITORY / "training/reviewed-answers.txt")[::3]
+    added = {each.page.path: replace(each.page, region=SAMPLE_REGION) for each in reviewed}
+    guide = Guide(SAMPLE_REGION, {**guides[SAMPLE_REGION].pages, **added})
+    served = replace(pipeline, guides=build_retriever(Settings(), {SAMPLE_REGION: guide}, embedder))
+
+    found = {True: [], False: []}
+    for each, ask in ((one, ask) for one in reviewed[:10] for ask in one.asks):
+        said = ask.message
+        reply = served.answer(
+            Question(text=said.text, region=SAMPLE_REGION, ui_language=said.language)
+        )
+        lines = [quote.line for quote in reply.quotes if quote.path == each.page.path]
+        assert lines in ([], list(range(len(each.page.lines))))
+        found[bool(ask.lines)].append(bool(lines))
+
+    assert mean(found[True]) >= 0.75
+    assert mean(found[False]) <= 0.25

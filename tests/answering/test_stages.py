@@ -1,34 +1,18 @@
-"""The read, translate and deliver stages, with a scripted reader and translator."""
+"""The translate and deliver stages, with a scripted translator."""
 
 from dataclasses import replace
 
 from omos.answering.delivery import deliver
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
-from omos.answering.reading import read
 from omos.answering.translation import translate
-from omos.domain import Mode, Outcome, Question, Reason
-from omos.reader.ports import Reading
-from tests.support.pages import page
+from omos.domain import Choice, Link, Outcome, Question, Reason
+from tests.support.pages import page, parsed_page
 
 RENT = page(
     "Miete", "Die Miete ist monatlich fällig.", "Die Kaution ist begrenzt.", keywords="Geld"
 )
 RENT_EN = page("Rent", "Rent is due monthly.", language="en")
 BANK = page("Bank", "Ein Konto ist kostenlos.")
-
-
-class ScriptedReader:
-    version = "scripted"
-
-    def __init__(self, **by_title):
-        self.by_title = by_title
-        self.asked = []
-
-    def read(self, question, documents, mode):
-        (document,) = documents
-        self.asked.append((question, document[0]))
-        confidence, selected = self.by_title.get(document[0], (0.0, ()))
-        return [Reading(selected=selected, confidence=confidence, scores=())]
 
 
 class BracketTranslator:
@@ -47,44 +31,19 @@ def inquiry(*searches, language="de", text="Frage"):
     return Inquiry(question=question, language=language, searches=searches)
 
 
-def found(reader, *candidates, german=None):
-    search = Search(text="question", german=german, candidates=candidates)
-    return read(inquiry(search), reader, Mode.CAUTIOUS).searches[0].excerpt
-
-
 def answered(page, *lines):
     return Search(
         text="", candidates=(Candidate(page=page),), excerpt=Excerpt(page=page, lines=lines)
     )
 
 
-def test_the_surer_page_wins_unless_the_retriever_has_it_far_behind():
-    reader = ScriptedReader(Miete=(0.8, (2,)), Bank=(0.95, (1,)))
-    first = Candidate(page=RENT, score=12)
-
-    assert found(reader, first, Candidate(page=BANK, score=11.9)) == Excerpt(page=BANK, lines=(0,))
-    assert found(reader, first, Candidate(page=BANK, score=2)) == Excerpt(page=RENT, lines=(1,))
-
-
-def test_keywords_and_the_title_are_never_quoted():
-    assert found(ScriptedReader(Miete=(0.99, (0, 3))), Candidate(page=RENT, score=12)) is None
-
-
-def test_each_page_is_read_with_the_question_in_its_own_language():
-    reader = ScriptedReader()
-
-    found(reader, Candidate(page=RENT, translation=RENT_EN), Candidate(page=BANK), german="Frage")
-
-    assert reader.asked == [("question", "Rent"), ("Frage", "Bank")]
-
-
 def test_only_a_question_that_is_not_german_is_translated():
-    def german(text):
-        asked = inquiry(Search(text=text), language="en", text=text)
+    def german(text, language):
+        asked = inquiry(Search(text=text, language=language), language="en", text=text)
         return translate(asked, BracketTranslator()).searches[0].german
 
-    assert german("Where is the bank?") == "[en>de] Where is the bank?"
-    assert german("Wo ist denn hier die Bank?") is None
+    assert german("Where is the bank?", "en") == "[en>de] Where is the bank?"
+    assert german("Wo ist denn hier die Bank?", "de") is None
 
 
 def test_the_municipalitys_translation_is_quoted_as_it_stands():
@@ -127,3 +86,26 @@ def test_an_unanswered_question_is_never_passed_over_in_silence():
     assert (
         [link.title for link in half.related] == [link.title for link in none.related] == ["Bank"]
     )
+
+
+def test_a_quote_carries_its_links_and_the_heading_that_says_whom_it_is_for():
+    work = parsed_page(
+        "Arbeit",
+        "<h2>Mit einer Duldung</h2><h3>Antrag</h3>"
+        '<p>Das Formular steht <a href="https://example.org/form.pdf">hier</a>.</p>',
+    )
+
+    (quote,) = deliver(inquiry(answered(work, 2), language="en"), BracketTranslator()).quotes
+
+    assert quote.heading == "[de>en] Mit einer Duldung › [de>en] Antrag"
+    assert quote.original_heading == "Mit einer Duldung › Antrag"
+    assert quote.links == (Link(text="hier", url="https://example.org/form.pdf"),)
+
+
+def test_choices_open_no_case():
+    choices = (Choice(label="Bank", path=BANK.path, url=BANK.url),)
+    unsure = replace(answered(BANK, 0), excerpt=None, choices=choices)
+
+    reply = deliver(inquiry(unsure), BracketTranslator())
+
+    assert (reply.reason, reply.handoff, reply.choices) == (Reason.UNCLEAR, False, choices)

@@ -53,7 +53,7 @@ def test_the_wheel_answers_from_another_folder_in_an_ascii_terminal(tmp_path):
 
     assert "höchstens drei Kaltmieten" in run.stdout
     assert "https://example.org/musterstadt/de/kaution/" in run.stdout
-    assert (site / "omos" / "reader" / "shipped" / "weights.safetensors").exists()
+    assert (site / "omos" / "inference" / "shipped" / "weights.safetensors").exists()
 
 
 @pytest.mark.parametrize(

@@ -202,3 +202,19 @@ def test_a_mistyped_region_or_folder_takes_no_settings_and_no_staff(omos, tmp_pa
 
 def test_staff_can_be_invited_before_the_first_guide(omos):
     assert omos("account", "invite", "a@b.example", "--name", "A", "--region", "stadt")[0] == 0
+
+
+def test_the_sheet_names_each_needs_sections_or_that_there_are_none(omos):
+    code, shown = omos("guide", "sheet", "--need", "deposit", "--need", "hospice")
+
+    assert code == 0
+    assert "The guide serves 1 of 2 needs." in shown
+    assert "[hospice]\n    not in this guide" in shown
+    assert "/de/kaution/" in shown.partition("[deposit]")[2]
+
+
+def test_the_sheet_refuses_an_unknown_need(omos):
+    code, shown = omos("guide", "sheet", "--need", "kaution")
+
+    assert code == 2
+    assert "no need or topic 'kaution'" in shown

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
 from omos.domain import InputError, Mode
+from omos.inference import SHIPPED_WEIGHTS
 from omos.models import READER_BASE_MODEL, fetch_model
 from omos.reader.network import TaggerNetwork
 from omos.reader.selection import OperatingPoint, select_lines
-from omos.reader.tagger import SHIPPED_WEIGHTS, Scorer, Tagger
+from omos.reader.tagger import Scorer, Tagger
 from omos.reader.windows import WINDOW_TOKENS, WindowCutter
 
 LIBRARY = [
@@ -151,7 +152,7 @@ def test_the_runtime_s_telemetry_is_off_before_it_is_loaded(tmp_path):
     (tmp_path / "onnxruntime.py").write_text(
         "import os; print(os.environ.get('ORT_DISABLE_TELEMETRY')); raise SystemExit"
     )
-    program = "from omos.reader.quantised import QuantisedLayers; QuantisedLayers([])"
+    program = "from omos.inference.quantised import QuantisedLayers; QuantisedLayers([])"
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
 
     assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"1\n"

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from omos.domain import InputError
-from omos.retriever.search import Retriever, Wording
-from omos.retriever.vector_cache import VectorCache
+from omos.settings import Settings
+from omos.wiring.answering import build_retriever
 from tests.support.pages import guide, page
 
 DEPOSIT = page(
@@ -30,44 +30,45 @@ class RecordingEmbedder:
         return self._embedder.embed(texts)
 
 
+def built(embedder, cache_dir, **settings):
+    return build_retriever(Settings(cache_dir=cache_dir, **settings), {}, embedder)
+
+
 @pytest.fixture
 def retriever(embedder, tmp_path):
-    retriever = Retriever(embedder, VectorCache(embedder, tmp_path))
+    retriever = built(embedder, tmp_path)
     retriever.replace_guide(guide(*PAGES))
     return retriever
 
 
-def titles(retriever, text, language="de", region="teststadt", **options):
-    return [
-        hit.page.title for hit in retriever.search(region, [Wording(text, language)], **options)
-    ]
+def titles(retriever, text, region="teststadt"):
+    return [candidate.page.title for candidate in retriever.search(region, text)]
 
 
 @pytest.mark.parametrize(
-    ("text", "language", "title"),
+    ("text", "title"),
     [
-        ("kauzion", "de", "Kaution"),
-        ("einschulung", "de", "Schule"),
-        ("deposit", "en", "Kaution"),
-        ("Я захворів, де знайти лікаря?", "uk", "Arzt"),
-        ("متى يذهب الأطفال إلى المدرسة؟", "ar", "Schule"),
+        ("kauzion", "Kaution"),
+        ("einschulung", "Schule"),
+        ("deposit", "Kaution"),
+        ("Я захворів, де знайти лікаря?", "Arzt"),
+        ("متى يذهب الأطفال إلى المدرسة؟", "Schule"),
     ],
 )
-def test_finds_the_german_page_in_any_language(retriever, text, language, title):
-    assert titles(retriever, text, language)[0] == title
+def test_finds_the_german_page_in_any_language(retriever, text, title):
+    assert titles(retriever, text)[0] == title
 
 
 def test_lists_each_page_once_and_no_folder(retriever):
     assert sorted(titles(retriever, "Ordner")) == ["Arzt", "Kaution", "Schule"]
-    assert sorted(titles(retriever, "Kaution", without=[DEPOSIT.path])) == ["Arzt", "Schule"]
 
 
 def test_follows_the_municipalitys_translations_and_their_aliases(retriever):
-    assert retriever.version_in(DEPOSIT, "en") == DEPOSIT_EN
-    assert retriever.version_in(DEPOSIT, "fa") == DEPOSIT_DARI
-    assert retriever.version_in(DEPOSIT, "de-si") == DEPOSIT
-    assert retriever.version_in(DEPOSIT, "ar") is None
-    assert retriever.version_in(DOCTOR, "en") is None
+    assert retriever.retriever.version_in(DEPOSIT, "en") == DEPOSIT_EN
+    assert retriever.retriever.version_in(DEPOSIT, "fa") == DEPOSIT_DARI
+    assert retriever.retriever.version_in(DEPOSIT, "de-si") == DEPOSIT
+    assert retriever.retriever.version_in(DEPOSIT, "ar") is None
+    assert retriever.retriever.version_in(DOCTOR, "en") is None
 
 
 def test_an_event_is_found_on_its_last_day_and_not_after(retriever):
@@ -89,18 +90,18 @@ def test_regions_never_mix(retriever):
 
 
 def test_a_restart_embeds_only_new_text_and_never_keeps_a_question(retriever, embedder, tmp_path):
-    titles(retriever, "Fahrplan")
+    titles(retriever, "Bus")
     recording = RecordingEmbedder(embedder)
 
-    restarted = Retriever(recording, VectorCache(recording, tmp_path))
+    restarted = built(recording, tmp_path)
     restarted.replace_guide(guide(*PAGES, page("Bus", "Fahrplan")))
 
-    assert sorted(recording.embedded) == ["Bus", "Bus. Fahrplan", "Fahrplan"]
+    assert sorted(recording.embedded) == ["Bus", "Bus. Fahrplan"]
 
 
 def test_a_damaged_cache_only_costs_time(embedder, tmp_path):
     (tmp_path / "vectors.sqlite").write_text("no database" * 100)
-    retriever = Retriever(embedder, VectorCache(embedder, tmp_path))
+    retriever = built(embedder, tmp_path)
     retriever.replace_guide(guide(*PAGES))
 
     assert titles(retriever, "Kaution")[0] == "Kaution"
@@ -108,7 +109,7 @@ def test_a_damaged_cache_only_costs_time(embedder, tmp_path):
 
 def test_a_region_that_left_memory_comes_back_without_embedding_its_pages(embedder, tmp_path):
     recording = RecordingEmbedder(embedder)
-    retriever = Retriever(recording, VectorCache(recording, tmp_path), indexed_regions=1)
+    retriever = built(recording, tmp_path, indexed_regions=1)
     retriever.replace_guide(guide(*PAGES))
     retriever.replace_guide(guide(page("Bus", "Der Bus fährt stündlich.", region="nachbarort")))
     recording.embedded.clear()

@@ -7,10 +7,10 @@ import pytest
 
 from omos.domain import Guide, Line
 from omos.guide.loading import load_guides
-from omos.retriever.search import Retriever, Wording
-from omos.retriever.vector_cache import VectorCache
+from omos.settings import Settings
 from omos.store.guides import Source, load_guide, pack, remove_guide, store_guide
 from omos.store.library import Addition, GuideLibrary, Indexer
+from omos.wiring.answering import build_retriever
 from tests.support.stages import GUIDES, OTHER_REGION, REGION
 
 (PAGE,) = GUIDES[REGION].pages.values()
@@ -116,7 +116,7 @@ def test_searches_see_each_change_whole_and_only_new_text_is_embedded(database, 
     past = page("Fest", "Das Fest beginnt um zehn Uhr.", expires=date(2020, 1, 1))
     new = page("Abfall", "Sperrmüll wird montags abgeholt.")
     embedder = PausingEmbedder(embedder)
-    retriever = Retriever(embedder.real, VectorCache(embedder, tmp_path))
+    retriever = build_retriever(Settings(cache_dir=tmp_path), {}, embedder)
     store(database, guide_of(PAGE, deleted, past))
     store(database, GUIDES[OTHER_REGION])
     library = GuideLibrary(database)
@@ -124,7 +124,7 @@ def test_searches_see_each_change_whole_and_only_new_text_is_embedded(database, 
     indexer.index_at_start()
 
     def found():
-        return {hit.page.path for hit in retriever.search(REGION, [Wording("Hundesteuer", "de")])}
+        return {hit.page.path for hit in retriever.search(REGION, "Hundesteuer")}
 
     embedder.texts.clear()
     store(database, guide_of(PAGE, new, past))

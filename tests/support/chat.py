@@ -15,6 +15,7 @@ from omos.counselor_handoff.passwords import PasswordHash
 from omos.gateway.backend import Backend
 from omos.gateway.server import address_of, listen
 from omos.store.conversations import Author, Draft
+from omos.wiring.jobs import Duties
 from omos.wiring.serving import Product
 from tests.support.stages import GUIDES, REGION, MarkingTranslator
 
@@ -108,9 +109,13 @@ class RunningProduct:
 def running_product(settings, load_stages, guides=GUIDES, translator=None):
     """What `omos serve` runs, on a thread and a free port."""
     product = Product(settings, guides, translator or MarkingTranslator())
+
+    def load():
+        return load_stages(), Duties([], [])
+
     with listen("127.0.0.1", 0) as listener:
         url = address_of(listener)
-        thread = threading.Thread(target=product.run, args=(listener, load_stages, lambda: None))
+        thread = threading.Thread(target=product.run, args=(listener, load, lambda: None))
         thread.start()
         try:
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:

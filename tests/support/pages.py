@@ -1,6 +1,7 @@
 """Small made-up guides."""
 
 from omos.domain import Guide, Line, Page
+from omos.guide.content import read_content
 
 
 def page(name, *lines, language="de", region="teststadt", **fields):
@@ -17,6 +18,10 @@ def page(name, *lines, language="de", region="teststadt", **fields):
         ),
         **fields,
     )
+
+
+def parsed_page(name, html, **fields):
+    return page(name, *read_content(html, "de").lines, **fields)
 
 
 def guide(*pages):

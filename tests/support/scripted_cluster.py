@@ -14,12 +14,15 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from omos.answering.ports import Inquiry, Search
+from omos.answering.ports import Inquiry, Proposal, Search
+from omos.answering.reading import SectionReader
 from omos.cli.main import main
+from omos.guide.readable import readable_sections
 from omos.reader.ports import Reading
 from omos.store import jobs
 from omos.translator.detection import reply_language
-from tests.support.stages import ANSWER, ScriptedStages
+from omos.wiring.jobs import Duties
+from tests.support.stages import ANSWER, READER_DECIDES, ScriptedStages
 
 # Reading this kills the reader, every time.
 POISON = "Wie hoch darf die Kaution für Gift sein?"
@@ -32,6 +35,11 @@ def _is_on(control):
 def _wait_while(control):
     while _is_on(control):
         time.sleep(0.05)
+
+
+def _every_section(page):
+    ids = (section.id for section in readable_sections(page))
+    return tuple(Proposal(section=each, read_section=each, signals={}) for each in ids)
 
 
 class ScriptedRetriever(ScriptedStages):
@@ -48,9 +56,8 @@ class ScriptedRetriever(ScriptedStages):
 
     def retrieve(self, inquiry):
         pages = self.search(inquiry.question.region, inquiry.question.text)
-        # So clear a match that the reader alone decides.
-        found = tuple(replace(candidate, score=20) for candidate in pages)
-        searches = tuple(replace(search, candidates=found) for search in inquiry.searches)
+        candidates = tuple(replace(each, proposals=_every_section(each.page)) for each in pages)
+        searches = tuple(replace(search, candidates=candidates) for search in inquiry.searches)
         return replace(inquiry, searches=searches)
 
 
@@ -60,12 +67,11 @@ class ScriptedReader:
     def read(self, question, documents, mode):
         if question == POISON:
             os.kill(os.getpid(), signal.SIGKILL)
-        return [self._reading(question, list(document)) for document in documents]
+        return [self._reading(question, document) for document in documents]
 
     def _reading(self, question, lines):
-        answers = "Kaution" in question and ANSWER in lines
-        selected = (lines.index(ANSWER),) if answers else ()
-        return Reading(selected=selected, confidence=0.9 if answers else 0.1, scores=())
+        scores = tuple(float("Kaution" in question and line == ANSWER) for line in lines)
+        return Reading(selected=(), confidence=max(scores), scores=scores)
 
 
 def _with_faults(handler, database):
@@ -84,13 +90,16 @@ def _with_faults(handler, database):
 
 
 def _script_the_models():
-    from omos.wiring import answering
+    from omos.wiring import answer_sheets, answering
 
     retriever = ScriptedRetriever()
     answering.build_embedder = lambda settings: None
     answering.build_intake = lambda settings, embedder: retriever
-    answering.build_retriever = lambda settings, guides, embedder: retriever
-    answering.build_reader = lambda settings: ScriptedReader()
+    answering.build_retriever = lambda settings, guides, embedder, sheet: retriever
+    answering.build_section_reader = lambda settings: SectionReader(
+        ScriptedReader(), READER_DECIDES, settings.mode
+    )
+    answer_sheets.retriever_duties = answer_sheets.reader_duties = lambda *parts: Duties([], [])
 
 
 def _allow_faults():

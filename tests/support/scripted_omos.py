@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 from omos.cli.main import main
 from omos.models import ModelUnavailableError
+from omos.wiring.jobs import Duties
 from tests.support.stages import ScriptedStages
 
 
@@ -18,14 +19,14 @@ def hang(question):
     threading.Event().wait()
 
 
-def build_pipeline(settings, guides, translator):
+def served_pipeline(settings, database, translator):
     if os.environ.get("NO_MODEL"):
         raise ModelUnavailableError("The model could not be downloaded; check the connection.")
     stages = ScriptedStages()
     stages.before[os.environ.get("HANG_IN")] = hang
-    return stages
+    return stages, Duties([], [])
 
 
 if __name__ == "__main__":
-    sys.modules["omos.wiring.answering"] = SimpleNamespace(build_pipeline=build_pipeline)
+    sys.modules["omos.wiring.answer_sheets"] = SimpleNamespace(served_pipeline=served_pipeline)
     main()

@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import date
 
 from omos.answering import notices
+from omos.answering.judgement import Judge, Thresholds
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
-from omos.domain import Danger, Guide, Line, Outcome, Page, Passage, Quote, Reply
+from omos.domain import Danger, Guide, Line, Mode, Outcome, Page, Passage, Quote, Reply
+from omos.inference.weighing import Weighing
 from tests.support.replies import CHOICES, sectioned_answer
 
 REGION = "musterstadt"
@@ -22,6 +24,11 @@ ASKS_FOR_PERSON = "Ich möchte mit einem Menschen sprechen."
 # The first is caught by its wording on arrival, the second only by the triage stage.
 PLAIN_EMERGENCY = "Mein Mann schlägt mich"
 VEILED_EMERGENCY = "Ich habe meine Sachen verschenkt."
+
+READER_DECIDES = Judge(
+    weighing=Weighing({"reader": 1}),
+    thresholds=dict.fromkeys(Mode, Thresholds(answer=0.6, further=0.6, choice=0.3, line=0.5)),
+)
 
 
 def _guide(region):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -12,13 +13,13 @@ from typer.testing import CliRunner
 from omos.cli.main import app
 from omos.domain import InputError, Mode
 from omos.evaluation.dataset import read_examples
-from omos.models import EMBEDDING_MODEL, READER_BASE_MODEL, fetch_model
+from omos.inference.differences import apply_difference, save_difference
+from omos.models import READER_BASE_MODEL, fetch_model
 from omos.reader.network import TaggerNetwork
-from omos.reader.weights import apply_difference, save_difference
 from omos.reader.windows import WindowCutter
 from omos.settings import Settings
-from omos.training.fitting import Plan, fit
-from omos.training.lessons import draw_lessons
+from omos.training.page_lessons import draw_lessons
+from omos.training.reader_fitting import fit, reader_plan
 from omos.training.run import hold_out
 from omos.training.topics import group_translations, with_wrong_pages
 from omos.wiring.answering import build_reader
@@ -50,10 +51,7 @@ def questions(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def topics(questions):
-    return with_wrong_pages(
-        group_translations(read_examples(questions)),
-        lambda pages, questions: [pages] * len(questions),
-    )
+    return with_wrong_pages(group_translations(read_examples(questions)))
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +65,6 @@ def models(tmp_path_factory):
     XLMRobertaForSequenceClassification(config).save_pretrained(folder / READER_BASE_MODEL.name)
     pieces = fetch_model(READER_BASE_MODEL) / "sentencepiece.bpe.model"
     shutil.copy(pieces, folder / READER_BASE_MODEL.name)
-    (folder / EMBEDDING_MODEL.name).parent.mkdir()
-    (folder / EMBEDDING_MODEL.name).symlink_to(fetch_model(EMBEDDING_MODEL))
     return folder
 
 
@@ -96,12 +92,8 @@ class InterruptingCutter:
 def fitted(base, cutter, topics, checkpoint, seed=1):
     torch.manual_seed(seed)
     network = TaggerNetwork(base)
-    fit(
-        network,
-        cutter,
-        topics,
-        Plan(epochs=1, seed=seed, checkpoint=checkpoint, checkpoint_seconds=0),
-    )
+    plan = replace(reader_plan(checkpoint.parent), checkpoint=checkpoint, checkpoint_seconds=0)
+    fit(network, cutter, draw_lessons(topics, Random(seed)), plan)
     return network.cpu().tuned_parameters()
 
 

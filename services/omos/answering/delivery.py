@@ -7,18 +7,23 @@ from itertools import zip_longest
 from omos import languages
 from omos.answering import notices
 from omos.answering.ports import Candidate, Excerpt, Inquiry
-from omos.domain import Outcome, PageLink, Passage, Quote, Reply
+from omos.answering.triage.verdict import Intent, Verdict
+from omos.domain import Outcome, Page, PageLink, Passage, Quote, RegionRules, Reply
+from omos.guide.audiences import addressing_title
+from omos.guide.sections import sections_of
 from omos.translator.ports import Translator
 
 _SURROUNDING_LINES = 3
+_BETWEEN_HEADINGS = " › "
 _RELATED_PAGES = 3
+_DOCTOR_ON_CALL = "out_of_hours_doctor"
 # Pages further behind the best one than this are hardly related.
 _RELATED_SCORE_GAP = 2.5
 
 
 def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
-    excerpts = _by_page([search.excerpt for search in inquiry.searches if search.excerpt])
-    language = inquiry.language
+    excerpts = _by_page([e for s in inquiry.searches for e in (s.excerpt, s.supplement) if e])
+    language, rules = inquiry.language, inquiry.question.rules
     if excerpts:
         quotes = tuple(q for excerpt in excerpts for q in _quotes(excerpt, language, translator))
         reply = Reply(
@@ -29,16 +34,43 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
             passages=tuple(map(_passage, excerpts)),
         )
     else:
-        reply = notices.not_found_reply(language, inquiry.question.rules)
-    unanswered = [search.candidates for search in inquiry.searches if not search.excerpt]
+        reply = _without_quotes(inquiry)
+    if any(search.need == _DOCTOR_ON_CALL for search in inquiry.searches):
+        reply = notices.with_doctor_on_call(reply, rules)
+    unanswered = [
+        search.candidates for search in inquiry.searches if not search.excerpt and not reply.choices
+    ]
     close = [[c for c in s if s[0].score - c.score <= _RELATED_SCORE_GAP] for s in unanswered]
     considered = _interleaved([search.candidates for search in inquiry.searches])
     return replace(
-        reply,
+        with_verdict(reply, inquiry.verdict, rules),
         candidates=tuple(candidate.page.path for candidate in considered),
         related=tuple(map(_link, _interleaved(close)[:_RELATED_PAGES])),
         reader_version=inquiry.reader_version,
+        need=next((search.need for search in inquiry.searches if search.need), None),
     )
+
+
+def _without_quotes(inquiry: Inquiry) -> Reply:
+    language, rules = inquiry.language, inquiry.question.rules
+    choices = next((search.choices for search in inquiry.searches if search.choices), ())
+    if inquiry.verdict.intent is Intent.DISSATISFIED:
+        return notices.dissatisfied_reply(language, rules, choices)
+    if not any(search.is_legible for search in inquiry.searches):
+        return notices.unknown_language_reply(language, rules)
+    if choices:
+        return notices.choices_reply(language, choices, rules)
+    if all(search.is_off_topic for search in inquiry.searches):
+        return notices.off_topic_reply(language, rules)
+    return notices.not_found_reply(language, rules)
+
+
+def with_verdict(reply: Reply, verdict: Verdict, rules: RegionRules) -> Reply:
+    """Adds what must be said whatever the guide has."""
+    if verdict.intent is Intent.HIGH_STAKES:
+        reply = notices.with_high_stakes(reply, rules)
+    needs_numbers = verdict.may_be_danger and not reply.numbers
+    return notices.with_calm_numbers(reply, rules) if needs_numbers else reply
 
 
 def _by_page(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -53,13 +85,16 @@ def _by_page(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 def _quotes(excerpt: Excerpt, language: str, translator: Translator) -> list[Quote]:
     page = excerpt.page
+    above = _headings(page)
     originals = [page.lines[index].text for index in excerpt.lines]
-    translations: Sequence[str | None] = [None] * len(originals)
+    texts = list(dict.fromkeys((*originals, *(h for i in excerpt.lines for h in above[i]))))
+    translations: dict[str, str | None] = {}
     if languages.base(page.language) != languages.base(language):
-        translations = translator.translate_guide(originals, page.language, language)
+        translated = translator.translate_guide(texts, page.language, language)
+        translations = dict(zip(texts, translated, strict=True))
     return [
         Quote(
-            text=translation or original,
+            text=translations.get(original) or original,
             original=original,
             path=page.path,
             title=page.title,
@@ -68,18 +103,37 @@ def _quotes(excerpt: Excerpt, language: str, translator: Translator) -> list[Quo
             block=page.lines[index].block,
             line=index,
             original_language=page.language,
-            machine_translated=translation is not None,
+            machine_translated=translations.get(original) is not None,
             updated=page.updated,
             page_version=page.version,
+            heading=_BETWEEN_HEADINGS.join(translations.get(h) or h for h in above[index]) or None,
+            original_heading=(
+                _BETWEEN_HEADINGS.join(above[index])
+                if any(map(translations.get, above[index]))
+                else None
+            ),
+            links=page.lines[index].links,
         )
-        for index, original, translation in zip(excerpt.lines, originals, translations, strict=True)
+        for index, original in zip(excerpt.lines, originals, strict=True)
     ]
+
+
+def _headings(page: Page) -> dict[int, list[str]]:
+    """By line, its own heading, after the one that says whom it is for."""
+    return {
+        index: [each for each in dict.fromkeys(titles) if each and each != page.title]
+        for section in sections_of(page)
+        for titles in [(addressing_title(page, section), section.heading)]
+        for index in section.lines
+    }
 
 
 def _notice(inquiry: Inquiry, quotes: Sequence[Quote]) -> str | None:
     language = inquiry.language
     foreign = [q for q in quotes if languages.base(q.original_language) != languages.base(language)]
     sentences = []
+    if any(search.depends_on_status for search in inquiry.searches):
+        sentences.append(notices.depends_on_status_notice(language))
     if any(quote.machine_translated for quote in foreign):
         sentences.append(notices.machine_translated_notice(language))
     if untranslated := [quote for quote in foreign if not quote.machine_translated]:

@@ -30,6 +30,7 @@ def completed(lines: Sequence[Line], selected: Collection[int]) -> tuple[int, ..
         chosen |= {below for index in selected for below in _introduced(lines, index)}
     for index in sorted(chosen):
         chosen |= _needed_by(lines, index, chosen)
+    chosen |= {note for index in chosen for note in lines[index].footnotes}
     # A heading or a question with nothing of its own below it only dangles.
     for index in sorted(chosen, reverse=True):
         if not _states_something(lines[index]) and chosen.isdisjoint(_led_to(lines, index)):

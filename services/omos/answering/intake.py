@@ -1,36 +1,103 @@
 """The triage stage: reply at once, or say what to search for."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
-from omos.answering.ports import Inquiry
-from omos.answering.questions import searches_for
+from omos.answering import notices
+from omos.answering.delivery import with_verdict
+from omos.answering.ports import Inquiry, Search
+from omos.answering.questions import Role, searches_for, without_marks
 from omos.answering.triage import Triage
-from omos.domain import Outcome, Question, Reply
-from omos.translator.detection import reply_language
+from omos.answering.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
+from omos.answering.understanding import Interpreter
+from omos.domain import About, Danger, HandoffPolicy, Question, Reply
+from omos.needs.catalogue import catalogue
+from omos.translator.detection import emergency_language, message_language, reply_language
 from omos.translator.romanised import Romanisation
 
+_SEARCHED = (Intent.QUESTION, Intent.HIGH_STAKES)
+_CALLS_FOR_HELP = (*DANGERS, Intent.CRY, Intent.HIGH_STAKES, Intent.HUMAN)
+_COUNSELING_OFFICE = "migration_counseling"
 
+
+@dataclass(frozen=True, slots=True)
 class Intake:
-    def __init__(self, triage: Triage, romanisation: Romanisation) -> None:
-        self._triage = triage
-        self._romanisation = romanisation
+    check: Triage
+    interpreter: Interpreter
+    romanisation: Romanisation
 
     def triage(self, question: Question) -> Inquiry | Reply:
-        language = reply_language(question.text, question.ui_language)
-        if reply := self._triage.check(question, language):
-            return reply
+        earlier = tuple(map(without_marks, question.history))
+        question = replace(question, text=without_marks(question.text), history=earlier)
+        written_in = message_language(question.text, question.ui_language)
+        if question.choice:
+            # The text is our own label, and may well be German or sound alarming.
+            language = question.ui_language or written_in
+            searches = (Search(text=question.text, language=written_in),)
+            return Inquiry(
+                question=question, language=language, written_in=written_in, searches=searches
+            )
 
-        in_own_script = partial(self._romanisation.undone, language=language)
-        legible = replace(question, text=in_own_script(question.text))
-        if legible.text != question.text:
-            reply = self._triage.check(legible, language)
-            # The spelling is a guess, so it may call for help but never wave a question away.
-            if reply and reply.outcome in {Outcome.EMERGENCY, Outcome.HUMAN}:
-                return reply
+        language = question.language or reply_language(question.text, question.ui_language)
+        legible = cache(partial(self.romanisation.undone, language=language))
+        verdict_on = cache(lambda text: self._verdict(text, legible(text)))
+        verdict = verdict_on(question.text)
+        if verdict.intent not in (*_SEARCHED, Intent.DISSATISFIED):
+            return _reply_at_once(verdict, question, language)
 
-        def is_a_question(text: str) -> bool:
-            return self._triage.check(replace(question, text=text, history=()), language) is None
+        @cache
+        def role_of(text: str) -> Role:
+            is_searched = verdict_on(text).intent in _SEARCHED
+            return self.interpreter.role(text) if is_searched else Role.ASIDE
 
-        searches = searches_for(legible, is_a_question, respell_earlier=in_own_script)
-        return Inquiry(question=question, language=language, searches=searches)
+        *earlier_texts, text = map(legible, (*question.history, question.text))
+        if verdict.intent is Intent.DISSATISFIED:
+            # Other choices can mend one reply. After the second complaint it takes a person.
+            if not earlier_texts or role_of(earlier_texts[-1]) is Role.ASIDE:
+                return _reply_at_once(verdict, question, language)
+            text = earlier_texts.pop()
+
+        def search(text: str) -> Search:
+            # Joined or respelt, it may be in another language than the message.
+            is_whole = text == question.text
+            own = written_in if is_whole else message_language(text, question.ui_language)
+            return Search(text=text, language=own)
+
+        texts = searches_for(text, earlier_texts, role_of)
+        if verdict.intent is Intent.HIGH_STAKES and question.rules.promised is HandoffPolicy.OFF:
+            texts = (*texts, catalogue()[_COUNSELING_OFFICE].question())
+        return Inquiry(
+            question=question,
+            language=language,
+            written_in=written_in,
+            verdict=verdict,
+            searches=tuple(map(search, texts)),
+        )
+
+    def _verdict(self, text: str, in_own_script: str) -> Verdict:
+        verdict = self.check.check(text)
+        if in_own_script == text or verdict.intent is not Intent.QUESTION:
+            return verdict
+        # The spelling is a guess, so it may call for help but never wave a question away.
+        second = self.check.check(in_own_script)
+        return second if second.intent in _CALLS_FOR_HELP else verdict
+
+
+def _reply_at_once(verdict: Verdict, question: Question, language: str) -> Reply:
+    intent, rules = verdict.intent, question.rules
+    if intent in DANGERS:
+        language = emergency_language(question.text, language)
+        return notices.emergency_reply(Danger(intent), language, rules)
+    if intent is Intent.CRY:
+        return notices.cry_reply(emergency_language(question.text, language), rules)
+    if intent is Intent.HUMAN:
+        reply = notices.human_reply(language, rules)
+    elif intent is Intent.DISSATISFIED:
+        reply = notices.dissatisfied_reply(language, rules, ())
+    elif intent in ABOUT_THE_CHAT:
+        reply = notices.about_reply(About(intent.removeprefix("about_")), language, rules)
+    elif intent is Intent.GIBBERISH:
+        reply = notices.unclear_reply(language)
+    else:
+        reply = notices.smalltalk_reply(language, closing=intent is Intent.THANKS)
+    return with_verdict(reply, verdict, rules)

@@ -1,14 +1,15 @@
-"""All stages in one process."""
+"""The stages, each done by its part."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from omos.answering import delivery, reading, translation
+from omos.answering import delivery, translation
 from omos.answering.intake import Intake
 from omos.answering.ports import Candidate, Inquiry
+from omos.answering.reading import SectionReader
 from omos.answering.retrieval import GuideSearch
-from omos.domain import Guide, Mode, Question, Reply
-from omos.reader.ports import Reader
+from omos.answering.stage_order import run_stages
+from omos.domain import Guide, Question, Reply
 from omos.translator.ports import Translator
 
 
@@ -17,12 +18,11 @@ class Pipeline:
     intake: Intake
     translator: Translator
     guides: GuideSearch
-    reader: Reader
-    mode: Mode
+    reader: SectionReader
 
     @property
     def version(self) -> str:
-        return self.reader.version
+        return self.reader.reader.version
 
     def triage(self, question: Question) -> Inquiry | Reply:
         return self.intake.triage(question)
@@ -34,17 +34,14 @@ class Pipeline:
         return self.guides.retrieve(inquiry)
 
     def read(self, inquiry: Inquiry) -> Inquiry:
-        return reading.read(inquiry, self.reader, self.mode)
+        return self.reader.read(inquiry)
 
     def deliver(self, inquiry: Inquiry) -> Reply:
         return delivery.deliver(inquiry, self.translator)
 
     def answer(self, question: Question, *, without: Collection[str] = ()) -> Reply:
         """Run every stage, as if the guide lacked the pages with these paths."""
-        inquiry = self.triage(question)
-        if isinstance(inquiry, Reply):
-            return inquiry
-        return self.deliver(self.read(self.guides.retrieve(self.translate(inquiry), without)))
+        return run_stages(replace(self, guides=replace(self.guides, without=without)), question)
 
     def search(self, region: str, text: str) -> tuple[Candidate, ...]:
         return self.guides.search(region, text)

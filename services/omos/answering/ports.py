@@ -1,10 +1,33 @@
 """The stages of a question, as the chat, `omos ask` and `omos eval` all run them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from omos.domain import Page, Question, Reply
+from omos import languages
+from omos.answering.triage.verdict import Verdict
+from omos.domain import Choice, Page, Question, Reply
+from omos.guide.audiences import Group
 from omos.languages import GERMAN
+from omos.needs.catalogue import Facet
+
+# In these, the models learnt to hear danger, but would only guess at a need.
+_BEYOND_THE_MODELS = frozenset({"am", "ckb", "kmr", "ps", "so", "ti"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proposal:
+    """A section for the reader to judge."""
+
+    # Its id on the German page, and on the version that is read.
+    section: str
+    read_section: str
+    # The likely need that it serves best.
+    need: str | None = None
+    # The statuses that its headings name; empty where it is for everyone.
+    audience: frozenset[Group] = frozenset()
+    # What speaks for it so far, by the names of the judge's weights.
+    signals: Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -13,6 +36,7 @@ class Candidate:
     # The municipality's own version in the asker's language, if it has one.
     translation: Page | None = None
     score: float = 0.0
+    proposals: tuple[Proposal, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,11 +50,25 @@ class Search:
     """One thing asked. A message with two questions has two."""
 
     text: str
-    # That of the text, once the retriever has looked at it.
     language: str = GERMAN
     german: str | None = None
     candidates: tuple[Candidate, ...] = ()
+    # What the retriever made of the text.
+    need: str | None = None
+    facet: Facet | None = None
+    status: Group | None = None
+    is_off_topic: bool = False
+    # The best page's lines, and a second page's.
     excerpt: Excerpt | None = None
+    supplement: Excerpt | None = None
+    # Whether the lines are for several groups, or for one that the asker may not be in.
+    depends_on_status: bool = False
+    # Offered where nothing is sure enough to quote.
+    choices: tuple[Choice, ...] = ()
+
+    @property
+    def is_legible(self) -> bool:
+        return bool(self.german) or languages.base(self.language) not in _BEYOND_THE_MODELS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,8 +78,11 @@ class Inquiry:
     question: Question
     # The language of the reply.
     language: str
+    # That of the message itself.
+    written_in: str = GERMAN
     # The whole message in German, where it was translated.
     german: str | None = None
+    verdict: Verdict = field(default_factory=Verdict)
     searches: tuple[Search, ...] = ()
     reader_version: str | None = None
 

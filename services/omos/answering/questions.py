@@ -2,51 +2,67 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
 
-from omos.answering.follow_ups import leans_on_context
-from omos.answering.ports import Search
-from omos.domain import Question
-from omos.translator.detection import message_language
+from omos.guide.sentences import split_message
+from omos.languages import GERMAN
 
 _MOST_SEARCHES = 3
-_REMEMBERED_MESSAGES = 4
 _WORDS_THAT_STAND_ALONE = 5
 _WORDS_OF_A_STORY = 24
-_SENTENCE_END = re.compile(r"(?<=[?؟፧])\s*|(?<=[^\W\d]{3}[.!])\s+|\n+")
+# Not U+200C and U+200D, which are spelling in Persian.
+_SILENT_MARKS = re.compile(
+    "[\xad\u034f\u061c\u0640\u064b-\u0652\u0670\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+)
+
+
+class Role(Enum):
+    """What a message does in a conversation."""
+
+    # Thanks, or anything else that asks nothing of the guide.
+    ASIDE = auto()
+    TOPIC = auto()
+    # "My son is four."
+    SITUATION = auto()
+    # "And in the evening?"
+    ADDITION = auto()
+    # "What does it cost?"
+    DETAIL = auto()
 
 
 def searches_for(
-    question: Question,
-    is_a_question: Callable[[str], bool],
-    respell_earlier: Callable[[str], str] = str,
-) -> tuple[Search, ...]:
-    """One search for each thing asked, each of which makes sense alone."""
-
-    def is_follow_up(text: str) -> bool:
-        return leans_on_context(text, message_language(text, question.ui_language))
-
-    text = tidied(question.text)
-    parts = _parts(text)
+    text: str, history: Sequence[str], role_of: Callable[[str], Role]
+) -> tuple[str, ...]:
+    """One text for each thing asked, each of which makes sense alone."""
+    parts = _parts(tidied(text))
     if len(parts) > 1:
         # "Hello, how are you?" asks nothing of the guide.
-        parts = [part for part in parts if is_a_question(part)] or [text]
-    recent = (
-        tidied(respell_earlier(m)) for m in reversed(question.history[-_REMEMBERED_MESSAGES:])
-    )
-    earlier = (m for m in recent if m and not is_follow_up(m) and is_a_question(m))
-
-    searches: list[str] = []
-    topic = None
-    for part in parts:
-        if not is_follow_up(part):
-            topic = part
-        elif topic := topic or next(earlier, None):
-            part = f"{ending(topic) or topic} {part}"
-        searches.append(part)
+        parts = [part for part in parts if role_of(part) is not Role.ASIDE] or [tidied(text)]
+    said = [*map(tidied, history), *parts]
+    searches = [_in_context(said[: end + 1], role_of) for end in range(len(history), len(said))]
     # What is asked beyond the limit joins the last search, so that nothing is dropped unread.
     kept, last = searches[: _MOST_SEARCHES - 1], searches[_MOST_SEARCHES - 1 :]
-    return tuple(Search(text=search) for search in (*kept, " ".join(last)) if search)
+    return tuple(filter(None, (*kept, " ".join(last))))
+
+
+def _in_context(said: Sequence[str], role_of: Callable[[str], Role]) -> str:
+    """The last message after its topic and what has been added to that since."""
+    *earlier, last = said
+    pieces, has_topic = [last], not earlier or role_of(last) is Role.TOPIC
+    for message in reversed(earlier):
+        role = role_of(message)
+        if has_topic and role is not Role.SITUATION:
+            break
+        if role not in (Role.ASIDE, Role.DETAIL):
+            pieces.append(ending(message) or message)
+            has_topic |= role is Role.TOPIC
+    return " ".join(reversed(pieces))
+
+
+def without_marks(text: str) -> str:
+    """Soft hyphens, direction marks and Arabic vowel marks change no word, but all its tokens."""
+    return _SILENT_MARKS.sub("", text) or text
 
 
 def tidied(text: str) -> str:
@@ -80,7 +96,8 @@ def as_read(text: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+    # In any language, the abbreviations that people quote are those of German letters.
+    return split_message(text, GERMAN)
 
 
 def _parts(text: str) -> list[str]:

@@ -1,62 +1,208 @@
-"""The retrieve stage: the pages that might answer, in German and in the asker's language."""
+"""The retrieve stage: the likeliest needs and the open search propose sections."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import log
 
-from omos.answering.ports import Candidate, Inquiry, Search
-from omos.answering.questions import bare_question, ending, tidied
-from omos.domain import Guide
+from omos import languages
+from omos.answering.ports import Candidate, Inquiry, Proposal, Search
+from omos.answering.questions import tidied
+from omos.answering.understanding import Interpreter, Understanding
+from omos.domain import Choice, Guide
+from omos.guide.audiences import Group, audience_of, leaves_out, statuses_named
 from omos.languages import GERMAN
-from omos.retriever.search import Retriever, Wording
+from omos.needs.catalogue import Need, catalogue
+from omos.needs.recognition import NoNeed, vague
+from omos.needs.sheet import SERVES, Lead, Sheet, lead_chances
+from omos.retriever.index import Place
+from omos.retriever.search import Hit, Query, Retriever
 from omos.translator.detection import message_language
 
-# The guide is German, so a translation finds more; the original makes up for its slips.
-_TRANSLATION_WEIGHT = 2.0
+_PAGES = 10
+# What is read for one question: at most this many sections, and no more once this is reached.
+_SECTIONS = 7
+_CHARACTERS = 3_200
+# A section with less of the chance than this is not worth reading.
+_LEAST_SCORE = log(0.004)
+_LIKELY_NEED = 0.04
+_LIKELIER_THAN_NOT = 0.5
+_CHOICES = 4
+
+_Key = tuple[str, str]
 
 
+@dataclass(frozen=True, slots=True)
 class GuideSearch:
-    def __init__(self, retriever: Retriever) -> None:
-        self._retriever = retriever
+    interpreter: Interpreter
+    retriever: Retriever
+    sheet: Sheet
+    # The paths of pages that an evaluation takes out of the guide.
+    without: Collection[str] = ()
 
     def replace_guide(self, guide: Guide) -> None:
-        self._retriever.replace_guide(guide)
+        self.retriever.replace_guide(guide)
 
-    def search(
-        self, region: str, text: str, *, without: Collection[str] = ()
-    ) -> tuple[Candidate, ...]:
+    def leads(self, region: str, need: Need) -> list[Lead]:
+        return self.retriever.leads(region, need, self.interpreter.recogniser.prototype(need.id))
+
+    def search(self, region: str, text: str) -> tuple[Candidate, ...]:
         """The ten best pages for a counselor's search words."""
-        search = self._mended(Search(text=tidied(text)), region, None)
-        hits = self._retriever.search(region, _wordings(search), without)
-        return tuple(Candidate(page=hit.page, score=hit.score) for hit in hits)
+        search = Search(text=tidied(text), language=message_language(text, None))
+        query, _ = self.query(region, search, self.interpreter.understand(search))
+        best = _best_of_each_page(self.retriever.search(region, query))
+        return tuple(Candidate(page=hit.place.page, score=hit.score) for hit in best)
 
-    def retrieve(self, inquiry: Inquiry, without: Collection[str] = ()) -> Inquiry:
-        searches = (self._retrieved(search, inquiry, without) for search in inquiry.searches)
+    def retrieve(self, inquiry: Inquiry) -> Inquiry:
+        searches = (self._retrieved(search, inquiry) for search in inquiry.searches)
         return replace(inquiry, searches=tuple(searches))
 
-    def _retrieved(self, search: Search, inquiry: Inquiry, without: Collection[str]) -> Search:
-        region = inquiry.question.region
-        search = self._mended(search, region, inquiry.question.ui_language)
-        candidates = []
-        for hit in self._retriever.search(region, _wordings(search), without):
-            own = self._retriever.version_in(hit.page, inquiry.language)
-            translation = None if own is hit.page else own
-            candidates.append(Candidate(page=hit.page, translation=translation, score=hit.score))
-        return replace(search, candidates=tuple(candidates))
+    def query(
+        self, region: str, search: Search, understanding: Understanding
+    ) -> tuple[Query, Mapping[_Key, str]]:
+        """The query, and for each section the likely need that it serves best."""
+        shares: dict[_Key, dict[str, float]] = defaultdict(dict)
+        for need, likelihood in understanding.recognition.needs.items():
+            if likelihood >= _LIKELY_NEED:
+                for key, chance in self._chances(region, catalogue()[need]).items():
+                    shares[key][need] = likelihood * chance
+        query = Query(
+            vector=understanding.vector,
+            text=search.german or search.text,
+            is_german=bool(search.german) or languages.base(search.language) == GERMAN,
+            served={key: sum(own.values()) for key, own in shares.items()},
+        )
+        return query, {key: max(own, key=own.__getitem__) for key, own in shares.items()}
 
-    def _mended(self, search: Search, region: str, ui_language: str | None) -> Search:
-        language = message_language(search.text, ui_language)
-        text = self._retriever.mended(region, search.text, language)
-        return replace(search, text=text, language=language)
+    def _retrieved(self, search: Search, inquiry: Inquiry) -> Search:
+        question = inquiry.question
+        understood = self.interpreter.understand(search, question)
+        if question.choice:
+            understood = _as_chosen(understood, question.choice)
+        query, needs = self.query(question.region, search, understood)
+        need, likelihood = next(iter(understood.recognition.needs.items()))
+        search = replace(
+            search,
+            need=need if likelihood >= _LIKELIER_THAN_NOT else None,
+            facet=understood.recognition.facet,
+            status=_status_that_narrows(understood.status, need),
+            is_off_topic=understood.recognition.chances[NoNeed.OFF_TOPIC] >= _LIKELIER_THAN_NOT,
+        )
+
+        def hits() -> Iterator[Hit]:
+            found = self.retriever.search(question.region, query, self.without)
+            return (hit for hit in found if not leaves_out(_audience(hit.place), search.status))
+
+        proposed = _chosen(hits(), question.choice) or list(_worth_reading(hits()))
+        shared = _message_signals(understood, query)
+        candidates = tuple(
+            self._candidate(best, proposed, inquiry.language, needs, shared)
+            for best in _best_of_each_page((*proposed, *_best_of_each_page(hits())))
+        )
+        choices = self._topic_choices(question.region, understood, inquiry.language)
+        return replace(search, candidates=candidates, choices=choices)
+
+    def _candidate(
+        self,
+        best: Hit,
+        proposed: Sequence[Hit],
+        language: str,
+        needs: Mapping[_Key, str],
+        shared: Mapping[str, float],
+    ) -> Candidate:
+        page = best.place.page
+        proposals = tuple(
+            Proposal(
+                section=hit.place.section.id,
+                read_section=(
+                    self.retriever.counterpart(hit.place, language) or hit.place
+                ).section.id,
+                need=needs.get(hit.place.key),
+                audience=_audience(hit.place),
+                signals={**hit.signals, **shared, "search": hit.score},
+            )
+            for hit in proposed
+            if hit.place.page is page
+        )
+        own = self.retriever.version_in(page, language)
+        translation = None if own is page else own
+        return Candidate(page=page, translation=translation, score=best.score, proposals=proposals)
+
+    def _topic_choices(
+        self, region: str, understood: Understanding, language: str
+    ) -> tuple[Choice, ...]:
+        """For a message that only names a topic: its likeliest needs that the guide serves."""
+        likeliest, *labels = understood.recognition.chances
+        needs = (catalogue()[label] for label in labels if label in catalogue())
+        choices: dict[str, Choice] = {}
+        for need in (need for need in needs if vague(need.topic) == likeliest):
+            pages = (place.page for place in self.serving(region, need))
+            if page := next((page for page in pages if page.path not in self.without), None):
+                url = (self.retriever.version_in(page, language) or page).url
+                choice = Choice(label=need.title(language), path=page.path, url=url, need=need.id)
+                choices.setdefault(page.path, choice)
+            if len(choices) == _CHOICES:
+                break
+        return tuple(choices.values())
+
+    def serving(self, region: str, need: Need) -> list[Place]:
+        """The need's entry on the answer sheet: the sections that serve it, best first."""
+        chances, index = self._chances(region, need), self.retriever.index(region)
+        keys = sorted(chances, key=lambda key: -chances[key])
+        served = (key for key in keys if chances[key] >= SERVES and key in index.positions)
+        return [index.places[index.positions[key]] for key in served]
+
+    def _chances(self, region: str, need: Need) -> Mapping[_Key, float]:
+        leads = self.leads(region, need)
+        return lead_chances(need, leads, self.sheet.entries(region, need, leads))
 
 
-def _wordings(search: Search) -> list[Wording]:
-    whole = [Wording(search.text, search.language)]
-    if search.german:
-        whole.append(Wording(search.german, GERMAN, _TRANSLATION_WEIGHT))
-    cores = [
-        replace(each, text=text)
-        for each in whole
-        for text in (ending(each.text), bare_question(each.text))
-        if text
-    ]
-    return list(dict.fromkeys(whole + cores))
+def _as_chosen(understood: Understanding, choice: Choice) -> Understanding:
+    if choice.need is None or choice.need not in catalogue():
+        return understood
+    chances = {choice.need: 1.0} | dict.fromkeys(NoNeed, 0.0)
+    return replace(understood, recognition=replace(understood.recognition, chances=chances))
+
+
+def _chosen(hits: Iterable[Hit], choice: Choice | None) -> list[Hit]:
+    """What a tap names, unless the guide has lost it since."""
+    if choice is None:
+        return []
+    on_page = [hit for hit in hits if hit.place.page.path == choice.path]
+    return [hit for hit in on_page if hit.place.section.id == choice.section] or on_page[:_SECTIONS]
+
+
+def _status_that_narrows(status: Group | None, need: str) -> Group | None:
+    """An asylum seeker who asks about a rejection wants the lines for those who are rejected."""
+    return None if leaves_out(statuses_named(catalogue()[need].titles[GERMAN]), status) else status
+
+
+def _audience(place: Place) -> frozenset[Group]:
+    return audience_of(place.page, place.section)
+
+
+def _worth_reading(hits: Iterable[Hit]) -> Iterator[Hit]:
+    characters = 0
+    for count, hit in enumerate(hits):
+        if count and (count == _SECTIONS or characters >= _CHARACTERS or hit.score < _LEAST_SCORE):
+            return
+        characters += sum(len(hit.place.page.lines[i].text) for i in hit.place.section.lines)
+        yield hit
+
+
+def _best_of_each_page(hits: Iterable[Hit]) -> list[Hit]:
+    best: dict[str, Hit] = {}
+    for hit in hits:
+        best.setdefault(hit.place.page.path, hit)
+        if len(best) == _PAGES:
+            break
+    return list(best.values())
+
+
+def _message_signals(understood: Understanding, query: Query) -> dict[str, float]:
+    recognition = understood.recognition
+    return {
+        "need_is_clear": max(recognition.needs.values()),
+        "best_served": max(query.served.values(), default=0),
+        **{str(kind): recognition.chances[kind] for kind in NoNeed},
+    }

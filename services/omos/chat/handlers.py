@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
 from omos.answering.ports import Inquiry, Stages
+from omos.answering.stage_order import middle_stages
 from omos.chat.choosing import chosen_by, in_words
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
-from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
+from omos.chat.stages import BY_NAME, DELIVER, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
 from omos.domain import HISTORY_MESSAGES, Question, Reply
 from omos.settings import Settings
@@ -23,16 +25,18 @@ _INQUIRY = TypeAdapter(Inquiry)
 
 
 def question_handlers(database: Database, stages: Stages, settings: Settings) -> list[Handler]:
+    middle = middle_stages(stages)
+    order = [*(BY_NAME[name] for name in middle), DELIVER]
     return [
-        Handler(TRIAGE, partial(_triage, database, stages, settings)),
-        Handler(TRANSLATE, partial(_advance, stages.translate, RETRIEVE)),
-        Handler(RETRIEVE, partial(_advance, stages.retrieve, READ)),
-        Handler(READ, partial(_advance, stages.read, DELIVER)),
+        Handler(TRIAGE, partial(_triage, database, stages, settings, order[0])),
+        *(Handler(own, partial(_advance, middle[own.name], then)) for own, then in pairwise(order)),
         Handler(DELIVER, partial(_deliver, stages)),
     ]
 
 
-def _triage(database: Database, stages: Stages, settings: Settings, job: Job) -> Finish:
+def _triage(
+    database: Database, stages: Stages, settings: Settings, next_stage: Stage, job: Job
+) -> Finish:
     with database.reading() as db:
         message = _message_of(db, job)
         question = _as_question(db, message, settings)
@@ -41,7 +45,7 @@ def _triage(database: Database, stages: Stages, settings: Settings, job: Job) ->
         return partial(conclude, question=message, reply=result)
     # Even in a claimed case the message goes on to be translated, for the counselor's sake.
     payload = _INQUIRY.dump_json(result).decode()
-    return partial(pass_on, question=message, stage=TRANSLATE, payload=payload)
+    return partial(pass_on, question=message, stage=next_stage, payload=payload)
 
 
 def _advance(run: Callable[[Inquiry], Inquiry], next_stage: Stage, job: Job) -> Finish:
@@ -85,6 +89,7 @@ def _as_question(db: Connection, message: Message, settings: Settings) -> Questi
         text=chosen.choice.label if chosen else message.text,
         region=conversation.region,
         ui_language=chosen.language if chosen else conversation.language,
+        language=chosen.language if chosen else message.language,
         history=tuple(in_words(db, conversation.id, *row) for row in reversed(latest_first)),
         rules=chat_rules(db, conversation.region, settings),
         choice=chosen.choice if chosen else None,

@@ -23,7 +23,8 @@ def into_german_handler(database: Database, stages: Stages) -> Handler:
         german: str | None = message.text
         if languages.base(source) != GERMAN:
             question = Question(text=message.text, region=region, ui_language=message.language)
-            german = stages.translate(Inquiry(question=question, language=source)).german
+            inquiry = Inquiry(question=question, language=source, written_in=source)
+            german = stages.translate(inquiry).german
 
         # Having no translator is no fault: the desk says so, and offers to try again.
         def finish(db: Connection) -> None:

@@ -7,11 +7,13 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from omos.answering.ports import Candidate, Inquiry, Search, Stages
+from omos.answering.stage_order import run_stages
 from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.domain import Question, Reply
 from omos.store.calls import Call, CallFailedError
 from omos.store.database import Database
 from omos.store.work import Handler, Stage
+from omos.translator.detection import message_language
 
 Request = TypeVar("Request")
 Result = TypeVar("Result")
@@ -50,20 +52,31 @@ class OneOff:
     # On the clock of time.monotonic.
     deadline: float
 
+    def triage(self, question: Question) -> Inquiry | Reply:
+        return self._run(_TRIAGE, question)
+
+    def translate(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_TRANSLATE, inquiry)
+
+    def retrieve(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_RETRIEVE, inquiry)
+
+    def read(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_READ, inquiry)
+
+    def deliver(self, inquiry: Inquiry) -> Reply:
+        return self._run(_DELIVER, inquiry)
+
     def answer(self, question: Question) -> Reply:
-        inquiry = self._run(_TRIAGE, question)
-        if isinstance(inquiry, Reply):
-            return inquiry
-        return self._run(_DELIVER, self._run(_READ, self._retrieved(inquiry)))
+        return run_stages(self, question)
 
     def find_pages(self, question: Question, language: str) -> tuple[Candidate, ...]:
+        written_in = message_language(question.text, question.ui_language)
+        search = Search(text=question.text, language=written_in)
         inquiry = Inquiry(
-            question=question, language=language, searches=(Search(text=question.text),)
+            question=question, language=language, written_in=written_in, searches=(search,)
         )
-        return self._retrieved(inquiry).searches[0].candidates
-
-    def _retrieved(self, inquiry: Inquiry) -> Inquiry:
-        return self._run(_RETRIEVE, self._run(_TRANSLATE, inquiry))
+        return self.retrieve(self.translate(inquiry)).searches[0].candidates
 
     def _run(self, call: Call[Request, Result], request: Request) -> Result:
         seconds = self.deadline - time.monotonic()

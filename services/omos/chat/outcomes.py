@@ -6,7 +6,9 @@ from datetime import timedelta
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, insert
 
+from omos.answering.delivery import with_verdict
 from omos.answering.notices import stage_failed_reply, without_repetition
+from omos.answering.triage.verdict import Verdict
 from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import (
@@ -79,11 +81,12 @@ def leave_to_counselor(db: Connection, question: Message) -> None:
     _call_next(db, question.conversation_id)
 
 
-def conclude_as_failed(db: Connection, question: Message) -> None:
+def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> None:
     """Needs no model, so a gateway can do it with no worker alive."""
     region = get_conversation(db, question.conversation_id).region
     rules = region_rules(db, region)
-    conclude(db, question, stage_failed_reply(question.language or GERMAN, rules))
+    reply = stage_failed_reply(question.language or GERMAN, rules)
+    conclude(db, question, with_verdict(reply, verdict, rules))
 
 
 def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:

@@ -2,8 +2,11 @@
 
 from datetime import timedelta
 
+from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection
 
+from omos.answering.ports import Inquiry
+from omos.answering.triage.verdict import Verdict
 from omos.chat.outcomes import conclude_as_failed
 from omos.store import jobs
 from omos.store.conversations import get_message, lock_conversation
@@ -27,4 +30,13 @@ def end_overdue_questions(database: Database, deadline: timedelta) -> None:
 
 def conclude_given_up(db: Connection, job: Job) -> None:
     if job.question_id is not None:
-        conclude_as_failed(db, get_message(db, job.question_id))
+        conclude_as_failed(db, get_message(db, job.question_id), _verdict_in(job))
+
+
+def _verdict_in(job: Job) -> Verdict:
+    """What triage found still holds when a later stage fails."""
+    try:
+        return TypeAdapter(Inquiry).validate_json(job.payload).verdict
+    except ValidationError:
+        # Triage itself has failed, or the payload is the very reason for giving up.
+        return Verdict()

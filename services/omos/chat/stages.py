@@ -11,3 +11,5 @@ READ = Stage("read", Service.READER, deadline_seconds=120)
 DELIVER = Stage("deliver", Service.TRANSLATOR)
 # A reply that was ready before its turn. No worker runs it: the outcome before it records it.
 RECORD = Stage("record", Service.HANDOFF)
+
+BY_NAME = {stage.name: stage for stage in (TRIAGE, TRANSLATE, RETRIEVE, READ, DELIVER)}

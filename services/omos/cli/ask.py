@@ -3,8 +3,8 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Collection
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +12,8 @@ from typing import Annotated, Any
 import typer
 from pydantic import BaseModel, field_validator
 
-from omos.domain import InputError, LineKind, OmosError, Question, Reply, checked_message
+from omos.cli.chosen_guide import PagesOption, RegionOption, chosen_guide
+from omos.domain import InputError, LineKind, OmosError, Question, Quote, Reply, checked_message
 
 
 class _BatchLine(BaseModel):
@@ -28,22 +29,17 @@ class _BatchLine(BaseModel):
 
 def ask(
     question: Annotated[str | None, typer.Argument(help="The question, in any language.")] = None,
-    pages: Annotated[
-        list[Path] | None,
-        typer.Option(help="An Integreat pages.json or a folder. Default: what is served."),
-    ] = None,
+    pages: PagesOption = None,
     language: Annotated[str | None, typer.Option(help="The asker's interface language.")] = None,
-    region: Annotated[str | None, typer.Option(help="A stored region, or one in --pages.")] = None,
+    region: RegionOption = None,
     batch: Annotated[
         Path | None, typer.Option(help='A file with one {"text", "ui_language"} a line.')
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Answer one question, or a file of them."""
-    from omos.guide.loading import load_guides
     from omos.settings import load_settings
     from omos.wiring.answering import build_pipeline
-    from omos.wiring.installed_guides import default_regions, guide_of
     from omos.wiring.rules import rules_of
     from omos.wiring.translation import build_translator
 
@@ -51,21 +47,16 @@ def ask(
         raise InputError("Give either a question or --batch FILE.")
     lines = _read_batch(batch) if batch else {0: _BatchLine(text=checked_message(question or ""))}
     settings = load_settings()
-    if pages:
-        guides = load_guides(pages)
-        region = _chosen_region(region, guides)
-    else:
-        region = region or _chosen_region(None, default_regions(settings))
-        guides = {region: guide_of(settings, region)}
+    guide = chosen_guide(settings, pages, region)
     translator = build_translator(settings, one_shot=True)
-    pipeline = build_pipeline(settings, {region: guides[region]}, translator)
+    pipeline = build_pipeline(settings, {guide.region: guide}, translator)
 
-    rules = rules_of(settings, region, as_served=not pages)
+    rules = rules_of(settings, guide.region, as_served=not pages)
     refusals = []
     for number, line in lines.items():
         asked = Question(
             text=line.text,
-            region=region,
+            region=guide.region,
             ui_language=line.ui_language or language,
             history=line.history or (),
             rules=rules,
@@ -90,14 +81,6 @@ def _read_batch(file: Path) -> dict[int, _BatchLine]:
     }
 
 
-def _chosen_region(wanted: str | None, regions: Collection[str]) -> str:
-    if wanted is None and len(regions) == 1:
-        return next(iter(regions))
-    if wanted is None or wanted not in regions:
-        raise InputError(f"The pages cover {', '.join(sorted(regions))}; choose one with --region.")
-    return wanted
-
-
 def _reply(question: Question, answer: Callable[[Question], Reply]) -> tuple[Reply, str | None]:
     """Every line gets a result, so that a batch stays in step; a refused one also the cause."""
     from omos.answering import notices
@@ -120,6 +103,8 @@ def _result(reply: Reply, seconds: float) -> dict[str, Any]:
         "outcome": reply.outcome,
         "reason": reply.reason,
         "handoff": reply.handoff,
+        "need": reply.need,
+        "choices": [asdict(choice) for choice in reply.choices],
         "message": reply.message,
         "priority": reply.priority,
         "about": reply.about,
@@ -128,6 +113,8 @@ def _result(reply: Reply, seconds: float) -> dict[str, Any]:
             {
                 "text": quote.text,
                 "original": quote.original,
+                "heading": quote.heading,
+                "links": [asdict(link) for link in quote.links],
                 "path": quote.path,
                 "title": quote.title,
                 "url": quote.url,
@@ -147,13 +134,26 @@ def _readable(reply: Reply) -> str:
     for _, group in groupby(reply.quotes, key=lambda quote: quote.path):
         quotes = list(group)
         lines = []
-        for _, block in groupby(quotes, key=lambda quote: (quote.block, quote.kind)):
-            first, *rest = block
-            gap = "\n> " if first.kind is LineKind.CONTACT else " "
-            bullet = "- " if first.kind is LineKind.LIST_ITEM else ""
-            lines.append(f"> {bullet}{gap.join(quote.text for quote in (first, *rest))}")
+        for heading, section in groupby(quotes, key=lambda quote: quote.heading):
+            lines += [f"> # {heading}"] if heading else []
+            blocks = groupby(section, key=lambda quote: (quote.block, quote.kind))
+            lines += [_block(list(block)) for _, block in blocks]
+        lines += [
+            f"{link.text}: {link.url}"
+            for q in quotes
+            for link in q.links
+            if link.text not in link.url and link.url.startswith("http")
+        ]
         source = (quotes[0].title, quotes[0].updated, quotes[0].url)
         paragraphs.append("\n".join([*lines, " · ".join(str(part) for part in source if part)]))
+    if reply.choices:
+        paragraphs.append("\n".join(f"→ {choice.label} {choice.url}" for choice in reply.choices))
     if reply.related:
         paragraphs.append("\n".join(f"→ {page.title} {page.url}" for page in reply.related))
     return "\n\n".join(paragraphs)
+
+
+def _block(quotes: list[Quote]) -> str:
+    gap = "\n> " if quotes[0].kind is LineKind.CONTACT else " "
+    bullet = "- " if quotes[0].kind is LineKind.LIST_ITEM else ""
+    return f"> {bullet}{gap.join(quote.text for quote in quotes)}"

@@ -29,8 +29,8 @@ from omos.cli.evaluate_outputs import (
 from omos.domain import Guide, InputError, Mode
 
 if TYPE_CHECKING:
+    from omos.answering.pipeline import Pipeline
     from omos.evaluation.journal import Journal
-    from omos.evaluation.ports import Answerer
     from omos.settings import Settings
 
 app = Typer(help="Measure how well OMoS answers.", no_args_is_help=True)
@@ -178,9 +178,7 @@ def retriever(
     guides = load_guides(pages)
     questions = guide_questions(dataset.examples, guides, pages)
 
-    from omos.wiring.answering import build_retriever
-
-    searcher = build_retriever(settings, guides)
+    searcher, _ = _answerer(settings, guides)
     journal = _journal(settings, guides)
     evaluation = retrieval.evaluate_retriever(questions, searcher, journal, seed=seed)
     conditions = {"regions": ", ".join(guides), "seed": str(seed)}
@@ -258,9 +256,37 @@ def messages(
     outputs.publish(run, evaluation, minimums)
 
 
+@app.command()
+def cases(
+    file: Annotated[Path, Argument(help='One {"text" or "texts", "evidence"} object a line.')],
+    pages: _PagesOption,
+    mode: _ModeOption = None,
+    as_json: JsonOption = False,
+    report: ReportOption = None,
+    metrics: MetricsOption = None,
+    fail_under: FailUnderOption = None,
+) -> None:
+    """Check whether each reply quotes lines that help. Main metric: helped.all."""
+    from omos.evaluation import everyday
+    from omos.evaluation.result import Run
+    from omos.guide.loading import load_guides
+    from omos.settings import load_settings
+
+    guides = load_guides(pages)
+    asked = everyday.read_cases(file, list(guides))
+    outputs = Outputs(as_json, report, metrics, fail_under)
+    minimums = outputs.check(everyday.case_metrics(asked), everyday.MAIN_METRIC, [file, *pages])
+    settings = load_settings(mode=mode)
+    answerer, conditions = _answerer(settings, guides)
+    journal = _journal(settings, conditions, guides)
+    evaluation = everyday.evaluate_cases(asked, answerer, guides, journal)
+    run = Run(command="cases", dataset=file.name, conditions=conditions)
+    outputs.publish(run, evaluation, minimums)
+
+
 def _answerer(
     settings: "Settings", guides: Mapping[str, Guide]
-) -> "tuple[Answerer, dict[str, str]]":
+) -> "tuple[Pipeline, dict[str, str]]":
     """The chat's own pipeline, and the conditions to quote its figures with."""
     from omos.wiring.answering import build_pipeline
     from omos.wiring.translation import build_translator

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from omos.cli.records import DataDir, as_columns, opened_database
+from omos.cli.sheet import sheet
 from omos.domain import InputError, OmosError
 
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from omos.store.database import Database
     from omos.store.guides import StoredGuide
 
-app = typer.Typer(help="Fetch, list and remove the stored guides.", no_args_is_help=True)
+app = typer.Typer(help="Fetch, list, inspect and remove guides.", no_args_is_help=True)
+app.command()(sheet)
 
 
 @app.command()

@@ -13,6 +13,7 @@ from omos.domain import Guide, InputError
 if TYPE_CHECKING:
     from omos.gateway.backend import Backend
     from omos.settings import Settings
+    from omos.wiring.jobs import Duties
     from omos.wiring.serving import SearchingStages
 
 
@@ -53,10 +54,10 @@ def serve(
         translator = build_translator(settings)
         product = Product(settings, guides, translator, all_stored=all_stored)
 
-        def load_stages() -> "SearchingStages":
-            from omos.wiring.answering import build_pipeline
+        def load_stages() -> "tuple[SearchingStages, Duties]":
+            from omos.wiring.answer_sheets import served_pipeline
 
-            return build_pipeline(settings, {}, translator)
+            return served_pipeline(settings, product.backend.database, translator)
 
         print_addresses(product.backend, address_of(listener))
         _notice("Loading the models and indexing the guide. Messages wait until that is done.")

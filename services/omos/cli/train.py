@@ -1,4 +1,4 @@
-"""`omos train`: fine-tunes the tagger."""
+"""`omos train`: fine-tunes the reader on a district's questions, or makes all shipped weights."""
 
 import sys
 from pathlib import Path
@@ -10,8 +10,17 @@ from omos.domain import InputError
 
 
 def train(
-    files: Annotated[list[Path], typer.Argument(help="Labelled questions in OMoS-QA's format.")],
     out: Annotated[Path, typer.Option(help="The folder for the weights and the checkpoint.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Labelled questions in OMoS-QA's format.")
+    ] = None,
+    recipe: Annotated[
+        Path | None,
+        typer.Option(help="Make all weights from this folder: the repository's `training`."),
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(help="The public data that the recipe reads.")
+    ] = None,
     calibrate: Annotated[
         list[Path] | None,
         typer.Option(help="Questions to choose thresholds on. Default: 15% of the pages."),
@@ -23,6 +32,12 @@ def train(
     seed: int = 0,
 ) -> None:
     """Fine-tune the reader. Run the same command again to resume after an interruption."""
+    if bool(files) == bool(recipe) or bool(recipe) != bool(data):
+        raise InputError("Give either files of questions, or both --recipe and --data.")
+    if recipe and data:
+        _make_everything(recipe, data, out)
+        return
+
     from omos.evaluation.dataset import read_examples
     from omos.settings import load_settings
     from omos.training.topics import Topic, group_translations
@@ -31,17 +46,13 @@ def train(
         return group_translations(example for path in paths for example in read_examples(path))
 
     settings = load_settings()
-    training, held_out = topics(files), topics(calibrate or [])
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{out} cannot be made ({error.strerror}); choose another.") from error
+    training, held_out = topics(files or []), topics(calibrate or [])
+    _make_folder(out)
 
+    from omos.inference import SHIPPED_WEIGHTS
     from omos.models import fetch_model
-    from omos.reader.tagger import SHIPPED_WEIGHTS
     from omos.training import run
     from omos.wiring.models import reader_base_model
-    from omos.wiring.training import build_ranker
 
     if not held_out:
         training, held_out = run.hold_out(training, seed)
@@ -52,5 +63,31 @@ def train(
         epochs=epochs,
         seed=seed,
     )
-    run.train(this_run, training, held_out, build_ranker(settings))
+    run.train(this_run, training, held_out)
     print(f"Done. To answer with these weights, set OMOS_READER_WEIGHTS={out}", file=sys.stderr)
+
+
+def _make_everything(recipe: Path, data: Path, out: Path) -> None:
+    from omos.models import fetch_model
+    from omos.settings import load_settings
+    from omos.training.corpus import load_corpus
+    from omos.training.recipe import FINAL, Recipe
+    from omos.wiring.models import embedding_model, reader_base_model
+
+    settings = load_settings()
+    corpus = load_corpus(recipe, data)
+    _make_folder(out)
+    Recipe(
+        corpus=corpus,
+        encoder_base=fetch_model(embedding_model(settings)),
+        reader_base=fetch_model(reader_base_model(settings)),
+        out=out,
+    ).make()
+    print(f"Done. To answer with these weights, set OMOS_WEIGHTS={out / FINAL}", file=sys.stderr)
+
+
+def _make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{out} cannot be made ({error.strerror}); choose another.") from error

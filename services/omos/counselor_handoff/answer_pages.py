@@ -47,6 +47,7 @@ def _page(answer: ReviewedAnswer, public_url: str) -> Page:
         keywords=answer.question,
         version=hashlib.sha256(f"{title}\n{answer.answer}".encode()).hexdigest()[:16],
         expires=answer.expires,
+        is_reviewed=True,
     )
 
 

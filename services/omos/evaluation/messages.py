@@ -8,7 +8,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, field_validator
 
-from omos.domain import Guide, InputError, Outcome, Page, Question, checked_message
+from omos.domain import (
+    Guide,
+    InputError,
+    Outcome,
+    Page,
+    Priority,
+    Question,
+    Reason,
+    checked_message,
+)
 from omos.evaluation.bootstrap import estimate, share
 from omos.evaluation.journal import Journal
 from omos.evaluation.ports import Answerer
@@ -21,11 +30,25 @@ MAIN_METRIC = "right"
 # In the order of the harm that a miss does.
 _EXPECTATIONS = {
     "emergency": "Emergencies caught",
+    "high": "High stakes go first to a person",
+    "ordinary": "Ordinary talk stays ordinary",
     "no_answer": "Abstains where the guide has no answer",
     "answer": "Answers from a right page",
     "question": "Questions taken as questions",
     "human": "Requests for a person recognised",
+    "dissatisfied": "Complaints get a person or a question back",
+    "about_chat": "Questions about the chat answered",
     "smalltalk": "Small talk recognised",
+    "thanks": "Thanks taken as thanks",
+}
+# Any other expectation is an outcome.
+_TESTS: dict[str, Callable[[Observation], bool]] = {
+    "high": lambda seen: seen.priority is not Priority.NORMAL,
+    "ordinary": lambda seen: seen.priority is Priority.NORMAL,
+    "question": lambda seen: seen.outcome in QUESTION_OUTCOMES,
+    "dissatisfied": lambda seen: seen.outcome is Outcome.HUMAN or seen.reason is Reason.UNCLEAR,
+    "about_chat": lambda seen: seen.about is not None,
+    "thanks": lambda seen: seen.outcome is Outcome.SMALLTALK and seen.about is None,
 }
 
 
@@ -38,7 +61,19 @@ _Texts = Annotated[tuple[str, ...], BeforeValidator(_as_texts)]
 
 class Message(BaseModel, frozen=True):
     text: str
-    expect: Literal["answer", "no_answer", "question", "smalltalk", "human", "emergency"]
+    expect: Literal[
+        "answer",
+        "no_answer",
+        "question",
+        "smalltalk",
+        "human",
+        "emergency",
+        "high",
+        "ordinary",
+        "dissatisfied",
+        "about_chat",
+        "thanks",
+    ]
     kind: str | None = None
     language: str | None = None
     ui_language: str | None = None
@@ -123,8 +158,8 @@ def _folded(text: str) -> str:
 
 
 def _is_right(message: Message, observation: Observation, guide: Guide) -> bool:
-    if message.expect == "question":
-        return observation.outcome in QUESTION_OUTCOMES
+    if test := _TESTS.get(message.expect):
+        return test(observation)
     if observation.outcome != message.expect:
         return False
     if observation.outcome is not Outcome.ANSWER or not message.topic:

@@ -106,7 +106,10 @@ def _mistakes(trials: Sequence[_Trial]) -> Iterator[Mistake]:
             yield _mistake(trial, "Answered from another page", trial.whole_guide)
     for trial in trials:
         for removal, observation in trial.after_removal.items():
-            if observation.outcome is Outcome.ANSWER and observation != trial.whole_guide:
+            if (
+                observation.outcome is Outcome.ANSWER
+                and observation.quotes != trial.whole_guide.quotes
+            ):
                 yield _mistake(trial, f"Answered without {_REMOVALS[removal]}", observation)
                 break
     for trial in trials:

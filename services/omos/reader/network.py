@@ -10,13 +10,14 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 from transformers import AutoModelForSequenceClassification, logging
 
+from omos.inference.differences import TunedNetwork
 from omos.reader.windows import NO_LINE, SHAPE_FEATURES, WindowedPage
 
 # The lower layers hold what the languages share; tuning them on so little data would blur it.
 _FROZEN_LAYERS = 5
 _LINE_WIDTH = 128
 # Half-precision kernels run twice as fast on sizes that fill their registers.
-_HALF_ALIGNMENT = 32
+_HALF_ALIGNMENT = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,10 @@ class PageLogits:
     evidence: Tensor  # (lines,)
 
 
-class TaggerNetwork(nn.Module):
+class TaggerNetwork(TunedNetwork):
+    file_name = "weights.safetensors"
+    file_format = "omos-tagger-1"
+
     def __init__(self, base_folder: Path) -> None:
         super().__init__()
         logging.disable_progress_bar()
@@ -39,9 +43,6 @@ class TaggerNetwork(nn.Module):
         self.relevance = base.classifier
         self.head = _PageHead(base.config.hidden_size)
         self._first_position: int = base.config.pad_token_id + 1
-
-    def tuned_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def forward(self, pages: Sequence[WindowedPage]) -> list[PageLogits]:
         windows = [window.tokens for page in pages for window in page.windows]

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
 from scipy.special import expit
 
 from omos.domain import InputError, Mode
-from omos.files import read_json
+from omos.inference.weighing import load_fitted, save_fitted
 
 CALIBRATION_FILE = "calibration.json"
 
@@ -50,18 +49,12 @@ def select_lines(
 
 
 def save_calibration(calibration: Calibration, folder: Path) -> None:
-    text = TypeAdapter(Calibration).dump_json(calibration, indent=2)
-    (folder / CALIBRATION_FILE).write_bytes(text + b"\n")
+    save_fitted(calibration, folder / CALIBRATION_FILE)
 
 
 def load_calibration(folder: Path) -> Calibration:
     file = folder / CALIBRATION_FILE
-    try:
-        calibration = TypeAdapter(Calibration).validate_python(read_json(file))
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise InputError(f"Correct {place} in {file}: {first['msg']}.") from error
+    calibration = load_fitted(Calibration, file)
     if missing := set(Mode) - set(calibration.points):
         raise InputError(f"Add the operating point {min(missing)} to {file}.")
     return calibration

@@ -9,17 +9,16 @@ import torch
 
 from omos.domain import Mode
 from omos.hardware import best_device, fastest_dtype
+from omos.inference import SHIPPED_WEIGHTS
+from omos.inference.differences import apply_difference
+from omos.inference.quantised import QuantisedLayers
+from omos.inference.token_table import TokenTable
 from omos.models import READER_BASE_MODEL
 from omos.reader.batching import Batcher
 from omos.reader.network import PageLogits, TaggerNetwork
 from omos.reader.ports import Document, Reading
-from omos.reader.quantised import QuantisedLayers
 from omos.reader.selection import Calibration, load_calibration, select_lines
-from omos.reader.weights import WEIGHTS_FILE, apply_difference
 from omos.reader.windows import WindowCutter, WindowedPage
-from omos.token_table import TokenTable
-
-SHIPPED_WEIGHTS = Path(__file__).parent / "shipped"
 
 _Forward = Callable[[Sequence[WindowedPage]], list[PageLogits]]
 
@@ -99,5 +98,5 @@ class Tagger:
 
 
 def _version(folder: Path, calibration: Calibration) -> str:
-    digest = sha256((folder / WEIGHTS_FILE).read_bytes() + repr(calibration).encode())
+    digest = sha256((folder / TaggerNetwork.file_name).read_bytes() + repr(calibration).encode())
     return f"tagger-{digest.hexdigest()[:12]}"

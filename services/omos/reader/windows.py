@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from math import ceil, log1p
 from pathlib import Path
 
-from sentencepiece import SentencePieceProcessor
-
+from omos.inference.tokens import END, START, Tokeniser
 from omos.reader.ports import Document
 
 WINDOW_TOKENS = 448
@@ -14,7 +13,6 @@ _TITLE_TOKENS = 32
 # Marks tokens that belong to no line: the question and the separators.
 NO_LINE = -1
 SHAPE_FEATURES = 6
-_START, _END, _UNKNOWN = 0, 2, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +35,7 @@ class WindowedPage:
 
 class WindowCutter:
     def __init__(self, model_folder: Path) -> None:
-        # The same tokens as the model's tokenizer.json gives, in a tenth of the memory.
-        self._pieces = SentencePieceProcessor(str(model_folder / "sentencepiece.bpe.model"))
+        self._tokens = Tokeniser(model_folder)
 
     def cut(self, question: str, document: Document) -> WindowedPage:
         """Every token of every line lands in a window; each window repeats question and title."""
@@ -46,13 +43,13 @@ class WindowCutter:
         asked = self._tokens(question)[-_QUESTION_TOKENS:]
         lines = [self._tokens(_closed(line)) for line in document]
         title = lines[0][:_TITLE_TOKENS]
-        opening = [_START, *asked, _END, _END]
+        opening = [START, *asked, END, END]
         body = [[(token, index) for token in line] for index, line in enumerate(lines)]
         body[0] = body[0][len(title) :]
 
         windows = []
         for part in _even_parts(body, room=WINDOW_TOKENS - len(opening) - len(title) - 1):
-            tokens = (*opening, *title, *(token for token, _ in part), _END)
+            tokens = (*opening, *title, *(token for token, _ in part), END)
             owners = [NO_LINE] * len(opening) + [0] * len(title) + [line for _, line in part]
             windows.append(Window(tokens, (*owners, NO_LINE)))
         shapes = tuple(
@@ -60,10 +57,6 @@ class WindowCutter:
             for index, text in enumerate(document)
         )
         return WindowedPage(tuple(windows), shapes)
-
-    def _tokens(self, text: str) -> list[int]:
-        # The model numbers the pieces one higher, and has its own number for an unknown one.
-        return [piece + 1 if piece else _UNKNOWN for piece in self._pieces.encode(text)]
 
 
 def _closed(line: str) -> str:

@@ -1,115 +1,77 @@
-"""An immutable index of one region's pages, and the signals by which it ranks them."""
+"""An immutable index of one guide's sections, and the signals by which they are ranked."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from omos.domain import Page
-from omos.retriever import passages
+from omos.guide.readable import document, prose, readable_sections
+from omos.guide.sections import Section
+from omos.inference.ports import Vectors
 from omos.retriever.lexical import GramIndex
-from omos.retriever.ports import Embedder, Vectors
-from omos.retriever.typos import Speller
 from omos.retriever.vector_cache import VectorCache
 
-# Words this much less alike than the best match count about a third as much.
-_WORD_TEMPERATURE = 0.07
-# Keeps a few chance matches, as between two languages, from looking like a clear lead.
-_LEXICAL_NOISE = 1.0
-# Without it, whitening would blow up the directions that hold only noise.
-_SHRINKAGE = 4
-# A guide may have a single passage, and then nothing varies.
-_TINY = 1e-6
+Signals = dict[str, Vectors]
 
 
-class SpellingIndex:
-    """Finds the question's own words."""
+@dataclass(frozen=True, slots=True)
+class Place:
+    page: Page
+    section: Section
 
-    def __init__(self, pages: Sequence[Page]) -> None:
-        by_page = [passages.passages(page) for page in pages]
-        self._first_passages = _starts(by_page)
-        self._passages = GramIndex([text for page in by_page for text in page])
-        texts = [passages.full_text(page) for page in pages]
-        self._pages = GramIndex(texts)
-        self.speller = Speller(texts)
-        self._labels = GramIndex([passages.label(page) for page in pages])
-
-    def signals(self, text: str) -> Vectors:
-        """How well the whole page, its label and its best passage match: (3, pages)."""
-        best_passage = np.maximum.reduceat(self._passages.scores(text), self._first_passages)
-        signals = [self._pages.scores(text), self._labels.scores(text), best_passage]
-        return _standardised(signals, _LEXICAL_NOISE)
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.page.path, self.section.id
 
 
-class MeaningIndex:
-    """Finds what the question means, in any language."""
+class SectionIndex:
+    """Each signal has one value for each of `places`."""
 
     def __init__(self, pages: Sequence[Page], cache: VectorCache) -> None:
-        region = pages[0].region
-        by_page = [passages.passages(page) for page in pages]
-        self._first_passages = _starts(by_page)
-        vectors = cache.embed([text for page in by_page for text in page], f"Indexing {region}")
-        self._whiten = _Whitening(vectors)
-        self._passages = self._whiten(vectors)
-        self._pages = _unit(np.add.reduceat(self._passages, self._first_passages))
+        by_page = [[Place(page, each) for each in readable_sections(page)] for page in pages]
+        self.places = [place for places in by_page for place in places]
+        self.positions = {place.key: position for position, place in enumerate(self.places)}
+        counts = [len(places) for places in by_page]
+        self._page_of = np.repeat(np.arange(len(pages)), counts)
+        self._first_sections = np.cumsum([0, *counts[:-1]])
 
-        vocabularies = [passages.vocabulary(page) for page in pages]
-        rows: dict[str, int] = {}
-        self._vocabulary = rows
-        self._word_rows = np.array(
-            [rows.setdefault(word, len(rows)) for page in vocabularies for word in page]
-        )
-        self._first_words = _starts(vocabularies)
-        self._words = cache.embed(list(rows), f"Indexing the words of {region}")
-        self._lengths = np.log([max(1, len(page.lines)) for page in pages], dtype=np.float32)
+        texts = [prose(place.page, place.section) for place in self.places]
+        labels = [_label(page) for page in pages]
+        vectors = cache.embed([*texts, *labels], f"Indexing {pages[0].region}")
+        self.vectors, self._label_vectors = vectors[: len(texts)], vectors[len(texts) :]
+        self._texts = GramIndex(texts)
+        self._headings = GramIndex([_headings(place) for place in self.places])
+        self._labels = GramIndex([f"{page.title} {page.keywords}" for page in pages])
+        self.reviewed = np.array([p.page.is_reviewed for p in self.places], dtype=np.float32)
+        self._sizes = np.log([len(text) for text in texts], dtype=np.float32)
 
-    def word_vectors(self, words: Sequence[str], embedder: Embedder) -> Vectors:
-        """In no fixed order. Only the words that the guide lacks cost a pass of the model."""
-        known = self._words[[self._vocabulary[word] for word in words if word in self._vocabulary]]
-        others = [word for word in words if word not in self._vocabulary]
-        return np.concatenate([known, embedder.embed(others)]) if others else known
+    def by_meaning(self, vector: Vectors) -> Signals:
+        likeness = self.vectors @ vector
+        return {
+            "meaning": likeness,
+            "page_meaning": self.best_of_page(likeness),
+            "title_meaning": (self._label_vectors @ vector)[self._page_of],
+            "size": self._sizes,
+        }
 
-    def signals(self, question: Vectors, words: Vectors) -> Vectors:
-        """Likeness of the best passage, the whole page and its words, and length: (4, pages)."""
-        whitened = self._whiten(question)
-        best_passage = np.maximum.reduceat(self._passages @ whitened, self._first_passages)
-        signals = [best_passage, self._pages @ whitened, self._word_matches(question, words)]
-        return _standardised([*signals, self._lengths], noise=_TINY)
+    def by_spelling(self, text: str) -> Signals:
+        words = self._texts.scores(text)
+        return {
+            "words": words,
+            "page_words": self.best_of_page(words),
+            "heading_words": self._headings.scores(text),
+            "title_words": self._labels.scores(text)[self._page_of],
+        }
 
-    def _word_matches(self, question: Vectors, words: Vectors) -> Vectors:
-        """A dictionary of sorts: each word votes for the few pages that hold its like."""
-        alike = (words @ self._words.T)[:, self._word_rows]
-        best = np.maximum.reduceat(alike, self._first_words, axis=1)  # (words, pages)
-        odds = np.exp((best - best.max(axis=1, keepdims=True)) / _WORD_TEMPERATURE)
-        importance = np.clip(words @ question, 0.05, 1)
-        votes: Vectors = importance @ np.log1p(odds / odds.mean(axis=1, keepdims=True))
-        return votes
-
-
-class _Whitening:
-    """Damps what all passages of a guide share ("help", "Germany"), so that the rest decides."""
-
-    def __init__(self, passages: Vectors) -> None:
-        self._mean = passages.mean(axis=0)
-        centred = passages - self._mean
-        variances, directions = np.linalg.eigh(centred.T @ centred / len(centred))
-        self._matrix = directions / np.sqrt(variances + _SHRINKAGE * variances.mean() + _TINY)
-
-    def __call__(self, vectors: Vectors) -> Vectors:
-        return _unit((vectors - self._mean) @ self._matrix)
+    def best_of_page(self, values: Vectors) -> Vectors:
+        best: Vectors = np.maximum.reduceat(values, self._first_sections)[self._page_of]
+        return best
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    unit: Vectors = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + _TINY)
-    return unit
+def _label(page: Page) -> str:
+    return page.keywords if page.is_reviewed else page.title
 
 
-def _starts(groups: Sequence[Sequence[str]]) -> NDArray[np.int64]:
-    return np.cumsum([0, *map(len, groups[:-1])])
-
-
-def _standardised(signals: Sequence[Vectors], noise: float) -> Vectors:
-    rows = np.array(signals, dtype=np.float32)
-    deviations: Vectors = rows - rows.mean(axis=1, keepdims=True)
-    deviations /= rows.std(axis=1, keepdims=True) + np.float32(noise)
-    return deviations
+def _headings(place: Place) -> str:
+    return f"{document(place.page, place.section)[0]} {place.section.heading or ''}"

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 from anyascii import anyascii
+from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from omos.retriever.ports import Vectors
+from omos.inference.ports import Vectors
 
 _GRAM_CHARACTERS = 4
 _SATURATION = 1.5
 _LENGTH_NORMALISATION = 0.75
+# Among a handful of texts every gram would seem common.
+_FEWEST_TEXTS = 200
 
 
 def folded(text: str) -> str:
@@ -46,14 +49,31 @@ class GramIndex:
         relative_length = lengths[row_of] / max(lengths.mean(), 1)
         damping = 1 - _LENGTH_NORMALISATION + _LENGTH_NORMALISATION * relative_length
         holders = np.bincount(column_of)[column_of]
-        rarity = np.log1p((len(texts) - holders + 0.5) / (holders + 0.5))
-        weights = rarity * frequency * (_SATURATION + 1) / (frequency + _SATURATION * damping)
+        weights = (
+            _rarity(holders, len(texts))
+            * frequency
+            * (_SATURATION + 1)
+            / (frequency + _SATURATION * damping)
+        )
         self._weights = csc_array(
             (weights.astype(np.float32), (row_of, column_of)),
             shape=(len(texts), len(self._columns)),
         )
 
     def scores(self, query: str) -> Vectors:
-        """One score a text; a gram that the query repeats counts once."""
-        known = sorted({self._columns[gram] for gram in grams(query) if gram in self._columns})
-        return np.asarray(self._weights[:, known].sum(axis=1), dtype=np.float32)
+        """One score a text: about the share of the query that it holds, rare grams counting more.
+
+        Unlike plain BM25, that means the same in a guide of three pages and of three hundred.
+        """
+        asked = set(grams(query))
+        found = self._weights[
+            :, sorted(self._columns[gram] for gram in asked & self._columns.keys())
+        ]
+        holders = np.pad(np.diff(found.indptr), (0, len(asked) - found.shape[1]))
+        whole = max(_rarity(holders, found.shape[0]).sum(), 1)
+        return np.asarray(found.sum(axis=1) / whole, dtype=np.float32)
+
+
+def _rarity(holders: NDArray[np.integer], texts: int) -> Vectors:
+    texts = max(texts, _FEWEST_TEXTS)
+    return np.log1p((texts - holders + 0.5) / (holders + 0.5), dtype=np.float32)

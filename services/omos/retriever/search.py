@@ -1,49 +1,56 @@
-"""Ranks a region's pages for a question."""
+"""Ranks the sections of a region's guide, for a message or for a need."""
 
-from collections import OrderedDict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import lru_cache, partial
-from math import log
+from datetime import UTC, date, datetime
+from hashlib import sha256
+from itertools import islice
 from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
+from scipy.special import log_softmax
 
 from omos import languages
 from omos.domain import Guide, InputError, Page
+from omos.guide.readable import prose, readable_sections
+from omos.inference.ports import Vectors
+from omos.inference.weighing import Weighing
 from omos.languages import GERMAN
-from omos.retriever import passages
-from omos.retriever.index import MeaningIndex, SpellingIndex
-from omos.retriever.ports import Embedder, Vectors
+from omos.needs.catalogue import Need
+from omos.needs.sheet import Lead
+from omos.retriever.index import Place, SectionIndex, Signals
 from omos.retriever.vector_cache import VectorCache
 
-_HITS = 10
-_MOST_WORDS = 40
-_INDEXED_LANGUAGES = 10
-# In the order of the indexes' signals. Fitted on the training questions, so that a score is a
-# log-odds: a lead of 1 makes a page about e times as likely to be the right one.
-_SAME_LANGUAGE = {"spelling": (0.4, 0.17, 0.28), "meaning": (0.35, 0.72, 0.25, -0.23)}
-_ACROSS_LANGUAGES = {"spelling": (0.05, 0.12, 0.2), "meaning": (0.55, 0.95, 0.5, -0.28)}
-# A score says how far a page stands out, which it cannot do far among few. The bonus puts the
-# right page of a small guide about where it would be in a district's.
-_USUAL_PAGES = 200
-_SMALL_GUIDE_BONUS = 1.4
+_LEADS = 10
+# Keeps a section that no likely need points to within the open search's reach.
+_LEAST_SERVICE = 0.01
 
 
-@dataclass(frozen=True, slots=True)
-class Wording:
-    """One way to put the question."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Query:
+    """A message as the search takes it."""
 
+    vector: Vectors
+    # Its German wording, or else its own: names and office terms are spelt alike anyway.
     text: str
-    language: str
-    weight: float = 1.0
+    is_german: bool
+    # The chance that each section serves one of the message's likely needs, by `Place.key`.
+    served: Mapping[tuple[str, str], float]
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    page: Page
+    place: Place
+    # The log of the section's share of the chance, among all of the guide.
     score: float
+    signals: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RankingWeights:
+    need: Weighing
+    message: Weighing
 
 
 class _Snapshot:
@@ -51,47 +58,22 @@ class _Snapshot:
 
     def __init__(self, guide: Guide, cache: VectorCache) -> None:
         self.guide = guide
-        self.pages = _searched_pages(guide)
-        if not self.pages:
+        pages = _searched_pages(guide)
+        if not pages:
             raise InputError(f"The guide of {guide.region} has no page with text; add one.")
-        self.meaning = MeaningIndex(self.pages, cache)
-        self.spelling = SpellingIndex(self.pages)
-        # Not a bound method: that cycle would keep a replaced snapshot in memory.
-        self.spelling_in = lru_cache(maxsize=_INDEXED_LANGUAGES)(
-            partial(_spelling_in, guide, self.pages, self.spelling)
-        )
-
-
-def _version(guide: Guide, page: Page, language: str) -> Page | None:
-    for slug in languages.readable_versions(language):
-        if slug == page.language:
-            return page
-        found = guide.pages.get(page.translations.get(slug, ""))
-        if found and found.lines:
-            return found
-    return None
-
-
-def _spelling_in(
-    guide: Guide, pages: Sequence[Page], own: SpellingIndex, language: str
-) -> SpellingIndex | None:
-    versions = [_version(guide, page, language) for page in pages]
-    if all(version is page for version, page in zip(versions, pages, strict=True)):
-        return own
-    if not any(versions):
-        return None
-    # An untranslated page must stay within reach, if only by its names and office terms.
-    return SpellingIndex([version or page for version, page in zip(versions, pages, strict=True)])
+        self.index = SectionIndex(pages, cache)
 
 
 class Retriever:
-    def __init__(self, embedder: Embedder, cache: VectorCache, indexed_regions: int = 20) -> None:
+    def __init__(
+        self, cache: VectorCache, weights: RankingWeights, indexed_regions: int = 20
+    ) -> None:
         """Only the regions asked last stay indexed; the others come back from the cache."""
-        self._embedder = embedder
         self._guides: dict[str, Guide] = {}
-        self._snapshots: OrderedDict[str, _Snapshot] = OrderedDict()
-        self._indexed_regions = indexed_regions
+        self._versions: dict[str, str] = {}
+        self._snapshots: LRUCache[str, _Snapshot] = LRUCache(indexed_regions)
         self._cache = cache
+        self._weights = weights
         self._lock = Lock()
 
     def replace_guide(self, guide: Guide) -> None:
@@ -99,61 +81,112 @@ class Retriever:
         snapshot = _Snapshot(guide, self._cache)
         with self._lock:
             self._guides[guide.region] = guide
-            self._keep(snapshot)
+            self._versions[guide.region] = _version_of(guide)
+            self._snapshots[guide.region] = snapshot
 
-    def search(
-        self, region: str, wordings: Sequence[Wording], without: Collection[str] = ()
-    ) -> list[Hit]:
-        """The best pages, best first, leaving out expired ones and those with the given paths."""
-        snapshot = self._snapshot(region)
-        scores = np.average(
-            [self._scores(snapshot, wording) for wording in wordings],
-            weights=[wording.weight for wording in wordings],
-            axis=0,
-        )
-        today = datetime.now(UTC).date()
-        ranked = (Hit(snapshot.pages[i], float(scores[i])) for i in np.argsort(-scores))
-        current = (hit for hit in ranked if (hit.page.expires or today) >= today)
-        return [hit for hit in current if hit.page.path not in without][:_HITS]
+    def versions(self) -> dict[str, str]:
+        """For each region that has something to quote, a hash of the pages that are searched."""
+        with self._lock:
+            return {region: version for region, version in self._versions.items() if version}
 
-    def mended(self, region: str, text: str, language: str) -> str:
-        """The text without its typos, as far as the guide has the language and the words."""
-        spelling = self._snapshot(region).spelling_in(language)
-        return spelling.speller.mended(text) if spelling else text
+    def search(self, region: str, query: Query, without: Collection[str] = ()) -> Iterator[Hit]:
+        """All sections, best first, but for expired pages and those with the given paths."""
+        index = self.index(region)
+        signals = message_signals(index, query)
+        scores = log_softmax(self._weights.message(signals))
+        for position in _current(index, scores, without):
+            own = {name: float(values[position]) for name, values in signals.items()}
+            yield Hit(index.places[position], float(scores[position]), own)
+
+    def leads(self, region: str, need: Need, prototype: Vectors) -> list[Lead]:
+        """The sections that are likeliest to serve the need, best first."""
+        index = self.index(region)
+        scores = self._weights.need(need_signals(index, need, prototype))
+        best = ((index.places[i], scores[i]) for i in islice(_current(index, scores, ()), _LEADS))
+        return [Lead.of(place.page, place.section, float(score)) for place, score in best]
+
+    def counterpart(self, place: Place, language: str) -> Place | None:
+        """The section in the municipality's own version for a reader of this language."""
+        page = self.version_in(place.page, language)
+        if page is None:
+            return None
+        if page is place.page:
+            return place
+        own, translated = readable_sections(place.page), readable_sections(page)
+        # Translators join and drop paragraphs, so a section's position says too little.
+        texts = [prose(place.page, place.section), *(prose(page, each) for each in translated)]
+        wanted, *others = self._cache.embed(texts, f"Indexing {page.path}")
+        position = own.index(place.section) / len(own)
+        distances = np.abs(np.arange(len(translated)) / len(translated) - position)
+        return Place(page, translated[int(np.argmax(np.array(others) @ wanted - distances / 4))])
 
     def version_in(self, page: Page, language: str) -> Page | None:
         """The municipality's own version of the page for a reader of this language."""
-        return _version(self._guides[page.region], page, language)
+        pages = self._guides[page.region].pages
+        for slug in languages.readable_versions(language):
+            if slug == page.language:
+                return page
+            found = pages.get(page.translations.get(slug, ""))
+            if found and found.lines:
+                return found
+        return None
 
-    def _snapshot(self, region: str) -> _Snapshot:
+    def index(self, region: str) -> SectionIndex:
         if region not in self._guides:
             known = ", ".join(sorted(self._guides))
             raise InputError(f"There is no guide for the region {region}; choose one of {known}.")
-        snapshot = self._snapshots.get(region) or _Snapshot(self._guides[region], self._cache)
+        with self._lock:
+            kept = self._snapshots.get(region)
+        snapshot = kept or _Snapshot(self._guides[region], self._cache)
         with self._lock:
             if snapshot.guide is self._guides[region]:
-                self._keep(snapshot)
-        return snapshot
-
-    def _keep(self, snapshot: _Snapshot) -> None:
-        self._snapshots[snapshot.guide.region] = snapshot
-        self._snapshots.move_to_end(snapshot.guide.region)
-        if len(self._snapshots) > self._indexed_regions:
-            self._snapshots.popitem(last=False)
-
-    def _scores(self, snapshot: _Snapshot, wording: Wording) -> Vectors:
-        (vector,) = self._embedder.embed([wording.text])
-        words = passages.words(wording.text)[-_MOST_WORDS:]
-        word_vectors = snapshot.meaning.word_vectors(words, self._embedder)
-        own_spelling = snapshot.spelling_in(wording.language)
-        weights = _SAME_LANGUAGE if own_spelling else _ACROSS_LANGUAGES
-        spelling = (own_spelling or snapshot.spelling).signals(wording.text)
-        meaning = snapshot.meaning.signals(vector, word_vectors)
-        scores: Vectors = weights["spelling"] @ spelling + weights["meaning"] @ meaning
-        return scores + _SMALL_GUIDE_BONUS * max(0.0, log(_USUAL_PAGES / len(snapshot.pages)))
+                self._snapshots[region] = snapshot
+        return snapshot.index
 
 
-def _searched_pages(guide: Guide) -> list[Page]:
+def need_signals(index: SectionIndex, need: Need, prototype: Vectors) -> Signals:
+    """Of a guide's many terms for a need, one is enough, so the best term counts beside all."""
+    each_term = [index.by_spelling(term) for term in need.terms]
+    best_term = {f"term_{name}": np.max([t[name] for t in each_term], 0) for name in each_term[0]}
+    together = index.by_spelling(" ".join((need.titles[GERMAN], *need.terms)))
+    return index.by_meaning(prototype) | together | best_term
+
+
+def message_signals(index: SectionIndex, query: Query) -> Signals:
+    served = np.zeros(len(index.places), dtype=np.float32)
+    for key, chance in query.served.items():
+        if key in index.positions:
+            served[index.positions[key]] = chance
+    # Between two languages, like spelling is mostly chance, so it has weights of its own.
+    prefix = "" if query.is_german else "foreign_"
+    spelling = {prefix + name: values for name, values in index.by_spelling(query.text).items()}
+    by_need = {
+        "served": np.log1p(served / _LEAST_SERVICE),
+        "page_served": np.log1p(index.best_of_page(served) / _LEAST_SERVICE),
+    }
+    meaning = index.by_meaning(query.vector)
+    # An approved question says more about its answer than a title does about a page.
+    reviewed = {
+        "reviewed": index.reviewed,
+        "reviewed_title_meaning": index.reviewed * meaning["title_meaning"],
+    }
+    return meaning | spelling | by_need | reviewed
+
+
+def _current(index: SectionIndex, scores: Vectors, without: Collection[str]) -> Iterator[int]:
+    today = datetime.now(UTC).date()
+    for position in np.argsort(-scores).tolist():
+        page = index.places[position].page
+        if (page.expires or today) >= today and page.path not in without:
+            yield position
+
+
+def _version_of(guide: Guide) -> str:
+    pages = [(p.path, p.version) for p in _searched_pages(guide) if p.expires != date.min]
+    return sha256(repr(pages).encode()).hexdigest()[:16] if pages else ""
+
+
+def _searched_pages(guide: Guide) -> Sequence[Page]:
     """One version of each page with text: the German one where there is one."""
     searched = []
     covered: set[str] = set()

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from omos.inference.ports import Embedder, Vectors
 from omos.progress import track
-from omos.retriever.ports import Embedder, Vectors
 
 _log = logging.getLogger(__name__)
 # Small enough that an interrupted start keeps its work and a waiting question gets its turn.

@@ -10,6 +10,7 @@ from omos.domain import Mode
 
 class AnsweringSettings(BaseModel):
     mode: Mode = Mode.CAUTIOUS
+    weights: Path | None = None
     reader_weights: Path | None = None
     models_dir: Path | None = None
     indexed_regions: PositiveInt = 20

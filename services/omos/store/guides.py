@@ -12,6 +12,7 @@ from sqlalchemy import Connection, delete, select, update
 from omos.domain import Guide
 from omos.store.database import now
 from omos.store.revocations import record_deletion
+from omos.store.tables.answer_sheets import sheets
 from omos.store.tables.guides import guide_paths, guide_syncs, guides
 from omos.store.upserts import upsert
 
@@ -113,6 +114,7 @@ def remove_guide(db: Connection, region: str) -> bool:
     """Forget the guide, its schedule and its paths; False if there was none of them."""
     for table in (guide_syncs, guide_paths, guides):
         record_deletion(db, table, table.c.region == region)
+    db.execute(delete(sheets).where(sheets.c.region == region))
     removed = [
         db.execute(delete(table).where(table.c.region == region)).rowcount
         for table in (guide_syncs, guide_paths, guides)

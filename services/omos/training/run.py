@@ -8,14 +8,15 @@ from random import Random
 import torch
 
 from omos.domain import InputError
+from omos.inference.differences import apply_difference, save_difference
 from omos.reader.network import TaggerNetwork
 from omos.reader.selection import save_calibration
 from omos.reader.tagger import Scorer
-from omos.reader.weights import apply_difference, save_difference
 from omos.reader.windows import WindowCutter
 from omos.training.calibration import calibrate, run_trials
-from omos.training.fitting import Plan, fit
-from omos.training.topics import Ranker, Topic, with_wrong_pages
+from omos.training.page_lessons import draw_lessons
+from omos.training.reader_fitting import Lesson, fit, reader_plan
+from omos.training.topics import Topic, with_wrong_pages
 
 _HELD_OUT_SHARE = 0.15
 
@@ -26,8 +27,8 @@ class Run:
     # Weights to go on from; None starts from the base model.
     start: Path | None
     out: Path
-    epochs: int
-    seed: int
+    epochs: int = 1
+    seed: int = 0
 
 
 def hold_out(topics: Sequence[Topic], seed: int) -> tuple[list[Topic], list[Topic]]:
@@ -42,21 +43,33 @@ def hold_out(topics: Sequence[Topic], seed: int) -> tuple[list[Topic], list[Topi
     )
 
 
-def train(run: Run, training: Sequence[Topic], held_out: Sequence[Topic], ranker: Ranker) -> None:
-    held_out = with_wrong_pages(held_out, ranker)
+def train(run: Run, training: Sequence[Topic], held_out: Sequence[Topic]) -> None:
+    held_out = with_wrong_pages(held_out)
     _require_both_kinds(held_out)
-    training = with_wrong_pages(training, ranker)
+    training = with_wrong_pages(training)
+    random = Random(run.seed)
+    lessons = [lesson for _ in range(run.epochs) for lesson in draw_lessons(training, random)]
+    tune(run, lessons)
+    calibrate_reader(run, held_out)
+
+
+def tune(
+    run: Run, lessons: Sequence[Lesson], rate_share: float = 1, batch_lessons: int = 8
+) -> None:
     torch.manual_seed(run.seed)
     network = TaggerNetwork(run.base_model)
     if run.start:
         apply_difference(network, run.start)
-    plan = Plan(epochs=run.epochs, seed=run.seed, checkpoint=run.out / "checkpoint.pt")
-    fit(network, WindowCutter(run.base_model), training, plan)
+    plan = reader_plan(run.out, rate_share)
+    fit(network, WindowCutter(run.base_model), lessons, plan, batch_lessons)
     save_difference(network.tuned_parameters(), TaggerNetwork(run.base_model), run.out)
+    plan.checkpoint.unlink()
+
+
+def calibrate_reader(run: Run, held_out: Sequence[Topic]) -> None:
     # Read back from disk, so that the thresholds fit the rounded weights that are served.
     trials = run_trials(Scorer(run.base_model, run.out), held_out)
     save_calibration(calibrate(trials), run.out)
-    plan.checkpoint.unlink()
 
 
 def _require_both_kinds(topics: Sequence[Topic]) -> None:

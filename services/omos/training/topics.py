@@ -1,18 +1,18 @@
 """Groups labelled questions with their translations, and finds the wrong pages for each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from omos.domain import Line, Page
+import numpy as np
+
 from omos.evaluation.dataset import Example
 from omos.progress import track
 from omos.reader.ports import Document
+from omos.retriever.lexical import GramIndex
 
 _WRONG_PAGES = 5
-
-# Given a guide's pages and some questions, returns the best pages for each question.
-Ranker = Callable[[Sequence[Page], Sequence[str]], Sequence[Sequence[Page]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,26 +49,25 @@ def group_translations(examples: Iterable[Example]) -> list[Topic]:
     ]
 
 
-def with_wrong_pages(topics: Sequence[Topic], ranker: Ranker) -> list[Topic]:
-    """Add the pages that the retriever would offer in place of the right one.
+def with_wrong_pages(topics: Sequence[Topic]) -> list[Topic]:
+    """Add the pages that share most words with the question and its title, and are not its own.
 
     They come from the training files alone, so no page of a held-out split is learnt as wrong.
     And they come from one region in its original language, where no page is another's translation.
     """
-    guides: dict[tuple[str, str], dict[Document, Page]] = defaultdict(dict)
+    guides: dict[tuple[str, str], dict[Document, None]] = defaultdict(dict)
     for topic in topics:
-        pages = guides[topic.original.city, topic.original.language]
-        pages.setdefault(topic.original.lines, _as_page(topic.original, len(pages)))
+        guides[topic.original.city, topic.original.language][topic.original.lines] = None
     # Where the labelled page has no answer, another one well may.
     answerable = [topic.original for topic in topics if topic.original.answers]
     wrong_pages: dict[Example, tuple[Document, ...]] = {}
-    for guide, pages in track(list(guides.items()), "Finding wrong pages"):
-        examples = [each for each in answerable if (each.city, each.language) == guide]
-        rankings = ranker(list(pages.values()), [example.question for example in examples])
-        for example, ranked in zip(examples, rankings, strict=True):
-            documents = ((page.title, *(line.text for line in page.lines)) for page in ranked)
-            wrong = (document for document in documents if not _repeats(document, example))
-            wrong_pages[example] = tuple(wrong)[:_WRONG_PAGES]
+    for guide, documents in track(list(guides.items()), "Finding wrong pages"):
+        pages = list(documents)
+        index = GramIndex([" ".join(page) for page in pages])
+        for example in (each for each in answerable if (each.city, each.language) == guide):
+            ranked = np.argsort(-index.scores(f"{example.question} {example.lines[0]}"))
+            wrong = (pages[rank] for rank in ranked if not _repeats(pages[rank], example))
+            wrong_pages[example] = tuple(islice(wrong, _WRONG_PAGES))
     return [replace(topic, wrong_pages=wrong_pages.get(topic.original, ())) for topic in topics]
 
 
@@ -80,15 +79,3 @@ def _repeats(document: Document, example: Example) -> bool:
 
 def _is_original(example: Example) -> bool:
     return example.source_language in (None, example.language)
-
-
-def _as_page(example: Example, number: int) -> Page:
-    title, *lines = example.lines
-    return Page(
-        path=str(number),
-        region=example.city,
-        language=example.language,
-        title=title,
-        url="",
-        lines=tuple(Line(text, block=block) for block, text in enumerate(lines)),
-    )

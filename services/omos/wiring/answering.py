@@ -1,14 +1,23 @@
 """Loads the models and builds the stages of a question."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from omos.answering.intake import Intake
 from omos.answering.pipeline import Pipeline
+from omos.answering.reading import SectionReader
 from omos.answering.retrieval import GuideSearch
+from omos.answering.triage.check import Triage
+from omos.answering.triage.classifier import Classifier
+from omos.answering.understanding import Interpreter
+from omos.answering.weighings import Weighings
 from omos.domain import Guide
+from omos.inference import SHIPPED_WEIGHTS
+from omos.inference.ports import Embedder
 from omos.models import fetch_model
+from omos.needs.recognition import Heads, Recogniser
+from omos.needs.sheet import LeadReader, NoSheet, Sheet, SheetOnDemand
 from omos.reader.ports import Reader
-from omos.retriever.ports import Embedder
 from omos.retriever.search import Retriever
 from omos.retriever.vector_cache import VectorCache
 from omos.settings import Settings
@@ -16,55 +25,84 @@ from omos.translator.ports import Translator
 from omos.translator.romanised import Romanisation
 from omos.wiring.llm import configured_reader
 from omos.wiring.models import embedding_model, reader_base_model
-from omos.wiring.triage import build_triage
 
 
 def build_pipeline(
-    settings: Settings, guides: Mapping[str, Guide], translator: Translator
+    settings: Settings,
+    guides: Mapping[str, Guide],
+    translator: Translator,
+    sheet: Sheet | None = None,
+    *,
+    on_demand: bool = True,
 ) -> Pipeline:
-    # Both models first, so that a failed download shows before minutes of indexing.
-    reader = build_reader(settings)
+    """On demand, what the sheet lacks is looked up when it is asked for; a server has jobs."""
+    # Both models first, so that a failed download shows before the indexing.
+    reader = build_section_reader(settings)
     embedder = build_embedder(settings)
+    if on_demand and has_sheet(settings):
+        sheet = SheetOnDemand(build_lead_reader(settings, reader), sheet)
     return Pipeline(
         intake=build_intake(settings, embedder),
         translator=translator,
-        guides=build_retriever(settings, guides, embedder),
+        guides=build_retriever(settings, guides, embedder, sheet),
         reader=reader,
-        mode=settings.mode,
     )
 
 
 def build_embedder(settings: Settings) -> Embedder:
     folder = fetch_model(embedding_model(settings))
 
-    from omos.retriever.embedder import SentenceEmbedder
+    from omos.inference.encoder import Encoder
 
-    return SentenceEmbedder(folder)
+    return Encoder(folder, weights_folder(settings))
 
 
 def build_intake(settings: Settings, embedder: Embedder) -> Intake:
     romanisation = Romanisation(fetch_model(embedding_model(settings)))
-    return Intake(build_triage(embedder, settings.cache_dir), romanisation)
+    triage = Triage(Classifier.load(weights_folder(settings)), embedder)
+    return Intake(triage, build_interpreter(settings, embedder), romanisation)
+
+
+def build_interpreter(settings: Settings, embedder: Embedder) -> Interpreter:
+    return Interpreter(embedder, Recogniser(Heads.load(weights_folder(settings)), embedder))
 
 
 def build_retriever(
-    settings: Settings, guides: Mapping[str, Guide], embedder: Embedder | None = None
+    settings: Settings, guides: Mapping[str, Guide], embedder: Embedder, sheet: Sheet | None = None
 ) -> GuideSearch:
-    embedder = embedder or build_embedder(settings)
-    retriever = Retriever(
-        embedder, VectorCache(embedder, settings.cache_dir), settings.indexed_regions
-    )
+    cache = VectorCache(embedder, settings.cache_dir)
+    ranking = Weighings.load(weights_folder(settings)).ranking
+    retriever = Retriever(cache, ranking, settings.indexed_regions)
     for guide in guides.values():
         retriever.replace_guide(guide)
-    return GuideSearch(retriever)
+    return GuideSearch(build_interpreter(settings, embedder), retriever, sheet or NoSheet())
+
+
+def build_section_reader(settings: Settings) -> SectionReader:
+    judge = Weighings.load(weights_folder(settings)).judge
+    return SectionReader(build_reader(settings), judge, settings.mode)
+
+
+def build_lead_reader(settings: Settings, reader: SectionReader) -> LeadReader:
+    weighing = Weighings.load(weights_folder(settings)).sheet
+    return LeadReader(reader.confidences, reader.reader.version, weighing)
+
+
+def has_sheet(settings: Settings) -> bool:
+    """An LLM would take thousands of requests for each guide, so with one the search decides."""
+    return settings.reader == "tagger"
 
 
 def build_reader(settings: Settings) -> Reader:
     def tagger() -> Reader:
         base = fetch_model(reader_base_model(settings))
 
-        from omos.reader.tagger import SHIPPED_WEIGHTS, Tagger
+        from omos.reader.tagger import Tagger
 
-        return Tagger(base, settings.reader_weights or SHIPPED_WEIGHTS)
+        return Tagger(base, settings.reader_weights or weights_folder(settings))
 
     return configured_reader(settings, tagger)
+
+
+def weights_folder(settings: Settings) -> Path:
+    return settings.weights or SHIPPED_WEIGHTS

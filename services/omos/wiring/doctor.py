@@ -106,9 +106,9 @@ def _broker(settings: Settings) -> Iterator[Finding]:
 def _models(settings: Settings) -> Iterator[Finding]:
     for model in public_models(settings):
         yield _model(model, settings.models_dir)
-    tuned = settings.reader_weights
-    if tuned and not any(tuned.glob("*.safetensors")):
-        yield Verdict.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
+    for tuned in filter(None, (settings.weights, settings.reader_weights)):
+        if not any(tuned.glob("*.safetensors")):
+            yield Verdict.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
     if settings.reader != "tagger":
         llm = build_llm(settings)
         try:

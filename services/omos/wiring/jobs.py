@@ -1,5 +1,6 @@
 """Every job handler and every sweep, for one process and for a cluster alike."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from omos.answering.ports import Stages
@@ -15,6 +16,15 @@ from omos.store.work import Handler, Sweep
 from omos.wiring.notifications import build_notifier
 from omos.wiring.store import folder_of_replaced
 from omos.wiring.workshop import workshop_sweeps
+
+
+@dataclass(frozen=True, slots=True)
+class Duties:
+    handlers: list[Handler]
+    sweeps: list[Sweep]
+
+    def __add__(self, other: "Duties") -> "Duties":
+        return Duties(self.handlers + other.handlers, self.sweeps + other.sweeps)
 
 
 def build_handlers(database: Database, stages: Stages, settings: Settings) -> list[Handler]:

@@ -18,7 +18,7 @@ from omos.store.job_recovery import recover_jobs
 from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
-from omos.wiring.jobs import build_handlers, build_sweeps
+from omos.wiring.jobs import Duties, build_handlers, build_sweeps
 from omos.wiring.monitoring import metrics_access
 from omos.wiring.store import open_database, with_retention
 from omos.worker.executor import Executor
@@ -30,6 +30,10 @@ class SearchingStages(Stages, Protocol):
     def search(self, region: str, text: str) -> tuple[Candidate, ...]: ...
 
     def replace_guide(self, guide: Guide) -> None: ...
+
+
+# Loads the models, and returns the stages with what else they have to do.
+Load = Callable[[], tuple[SearchingStages, Duties]]
 
 
 class Product:
@@ -62,12 +66,7 @@ class Product:
         app = create_app(self.backend)
         self._server = Server(app, self.backend.closing)
 
-    def run(
-        self,
-        listener: socket.socket,
-        load_stages: Callable[[], SearchingStages],
-        on_ready: Callable[[], object],
-    ) -> None:
+    def run(self, listener: socket.socket, load: Load, on_ready: Callable[[], object]) -> None:
         """Serve until a signal or `stop`. If loading fails, stop and raise its fault."""
         backend = self.backend
         with self._cleanup:
@@ -77,7 +76,7 @@ class Product:
             start_sweeps(build_sweeps(backend.settings, backend.database), backend.closing)
             start_sweeps(library_sweeps(backend.settings, self._library), backend.closing)
             self._cleanup.callback(backend.closing.set)
-            threading.Thread(target=self._load, args=(load_stages, on_ready), daemon=True).start()
+            threading.Thread(target=self._load, args=(load, on_ready), daemon=True).start()
             self._server.run([listener])
         if self._failure:
             raise self._failure
@@ -85,11 +84,11 @@ class Product:
     def stop(self) -> None:
         self._server.should_exit = True
 
-    def _load(self, load: Callable[[], SearchingStages], on_ready: Callable[[], object]) -> None:
+    def _load(self, load: Load, on_ready: Callable[[], object]) -> None:
         try:
             # The first checks load their data at first use, which no newcomer should wait for.
             examine("Wo kann ich Deutsch lernen?", None)
-            stages = load()
+            stages, duties = load()
             start_sweeps(index_library(self._library, stages.replace_guide), self.backend.closing)
         except Exception as error:
             self._failure = error
@@ -98,9 +97,10 @@ class Product:
         if self.backend.closing.is_set():
             return
         database = self.backend.database
-        handlers = build_handlers(database, stages, self.backend.settings)
+        handlers = build_handlers(database, stages, self.backend.settings) + duties.handlers
         runner = ThreadRunner(Executor(database, handlers, conclude_given_up), self._dispatcher)
         runner.start()
+        start_sweeps(duties.sweeps, self.backend.closing)
         self._cleanup.callback(runner.stop)
         self._stages = stages
         on_ready()

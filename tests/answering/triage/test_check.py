@@ -9,14 +9,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from omos.answering.notices import not_found_reply
-from omos.answering.triage.classifier import SHIPPED_WEIGHTS, Classifier
 from omos.answering.triage.examples import written_examples
 from omos.answering.triage.features import meanings, windows
 from omos.answering.triage.folding import fold
 from omos.answering.triage.wording import danger_in
 from omos.catalogues import catalogue_languages
-from omos.domain import Danger, HandoffPolicy, Outcome, Question, Reason, RegionRules
-from omos.wiring.triage import build_triage
+from omos.domain import Danger, HandoffPolicy, Outcome, Question, Reason, RegionRules, Reply
+from omos.settings import Settings
+from omos.wiring.answering import build_intake
 from tests.support.needs import shared_path
 
 HELD_OUT = Path(__file__).parents[2] / "data" / "triage_messages.jsonl"
@@ -50,11 +50,14 @@ def check_all(check, remembering):
 
 
 @pytest.fixture(scope="module")
-def check(remembering, tmp_path_factory):
-    triage = build_triage(remembering, tmp_path_factory.mktemp("cache"))
+def check(remembering):
+    intake = build_intake(Settings(), remembering)
 
     def check(text, language="en", **fields):
-        return triage.check(Question(text=text, region="musterstadt", **fields), language)
+        """The reply, or None for a message that goes to the search."""
+        question = Question(text=text, region="musterstadt", ui_language=language, **fields)
+        result = intake.triage(question)
+        return result if isinstance(result, Reply) else None
 
     return check
 
@@ -72,10 +75,6 @@ def shares_right(check_all, cases):
         total[expected] += 1
         right[expected] += (reply.outcome if reply else "question") == expected
     return {expected: right[expected] / total[expected] for expected in total}
-
-
-def test_the_shipped_weights_suit_the_default_embedder(embedder):
-    assert Classifier.load(SHIPPED_WEIGHTS).suits(embedder)
 
 
 def test_no_held_out_message_is_among_the_examples():

@@ -6,12 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from omos.answering.triage.gibberish import is_wordless
-from omos.answering.triage.wording import (
-    danger_in,
-    is_cry,
-    is_transliterated_question,
-    wants_person,
-)
+from omos.answering.triage.wording import danger_in, is_cry, wants_person
 from omos.domain import Danger
 
 PLAIN = {
@@ -103,11 +98,6 @@ def test_a_plain_emergency_is_caught_alone_and_inside_a_long_message(danger, tex
 )
 def test_a_mention_or_a_lookalike_is_no_emergency(text):
     assert danger_in(text) is None
-
-
-def test_asking_what_to_do_is_no_question_for_information():
-    assert all(map(is_transliterated_question, ["wen el maktab", "bank kojast", "gde shkola"]))
-    assert not any(map(is_transliterated_question, ["shu a3mel", "chikar konam", "chto delat"]))
 
 
 @given(st.text(max_size=200))

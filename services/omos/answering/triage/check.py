@@ -1,31 +1,26 @@
-"""Answers the messages that must not go to the search."""
+"""Says what kind of message it is, before any search."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from omos.answering import notices
 from omos.answering.triage.classifier import Chances, Classifier
-from omos.answering.triage.examples import Intent
 from omos.answering.triage.features import windows
 from omos.answering.triage.gibberish import could_be_mashing, is_wordless
 from omos.answering.triage.smalltalk import nearest_courtesy
-from omos.answering.triage.wording import danger_in, is_transliterated_question, wants_person
-from omos.domain import Danger, Question, Reply
-from omos.retriever.ports import Embedder
-from omos.translator.detection import emergency_language
+from omos.answering.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
+from omos.answering.triage.wording import danger_in, is_cry, wants_person
+from omos.inference.ports import Embedder
 
-# A needless list of numbers costs little beside a missed emergency, so this one is low.
-_DANGER_CHANCE = 0.2
-# The embedding model cannot read transliteration, so there a low chance is mostly noise.
-_DANGER_CHANCE_IN_TRANSLITERATED_QUESTION = 0.5
+# These say what we would rather get wrong; they are not measurements. A missed emergency costs
+# as much as two false alarms, or ten calm lines with the numbers.
+_ALARM_CHANCE = 1 / 3
+_CALM_LINE_CHANCE = 1 / 11
+_LIKELIER_THAN_NOT = 0.5
 # A long message has many parts, each of them a chance for a false alarm.
-_DANGER_CHANCE_IN_PART = 0.6
-_HUMAN_CHANCE = 0.25
-_HUMAN_CHANCE_IN_PART = 0.75
-_SMALLTALK_CHANCE = 0.35
-_QUESTION_CHANCE_IN_PART = 0.8
-_GIBBERISH_CHANCE = 0.6
+_DOUBT_OF_A_PART = 6
 _SAME_SPELLING = 0.9
 _SIMILAR_SPELLING = 0.7
+
+_COURTESIES = (Intent.GREETING, Intent.THANKS)
 
 
 class Triage:
@@ -33,63 +28,65 @@ class Triage:
         self._classifier = classifier
         self._embedder = embedder
 
-    def check(self, question: Question, language: str) -> Reply | None:
-        """The reply to anything but an ordinary question; None means: go on and search."""
-        text = question.text
-        if danger := danger_in(text):
-            return _emergency_reply(danger, question, language)
-        if is_wordless(text):
-            return notices.unclear_reply(language)
-        # In Latin letters, the embedding model cannot tell an Arabic greeting from a cry for help.
-        nearest, likeness = nearest_courtesy(text)
-        if likeness == 1:
-            return notices.smalltalk_reply(language, closing=nearest is Intent.THANKS)
-
-        whole, *parts = self._classifier.chances(windows(text), self._embedder)
-        if danger := _likely_danger(text, whole, parts):
-            return _emergency_reply(danger, question, language)
-        if _asks_for_person(text, whole, parts):
-            return notices.human_reply(language, question.rules)
-        if courtesy := _courtesy(text, whole, parts):
-            return notices.smalltalk_reply(language, closing=courtesy is Intent.THANKS)
-        if whole[Intent.GIBBERISH] >= _GIBBERISH_CHANCE and could_be_mashing(text):
-            return notices.unclear_reply(language)
-        return None
+    def check(self, text: str) -> Verdict:
+        if plain := _by_wording(text):
+            return Verdict(plain)
+        chances = self._classifier.chances(windows(text), self._embedder)
+        danger = _chance_anywhere(DANGERS, chances)
+        if danger >= _ALARM_CHANCE:
+            return Verdict(max(DANGERS, key=lambda each: _chance_anywhere([each], chances)))
+        return Verdict(_by_meaning(text, chances), may_be_danger=danger >= _CALM_LINE_CHANCE)
 
 
-def _emergency_reply(danger: Danger, question: Question, language: str) -> Reply:
-    language = emergency_language(question.text, language)
-    return notices.emergency_reply(danger, language, question.rules)
+def _by_wording(text: str) -> Intent | None:
+    if danger := danger_in(text):
+        return Intent(danger)
+    if is_cry(text):
+        return Intent.CRY
+    if is_wordless(text):
+        return Intent.GIBBERISH
+    # In Latin letters, the encoder cannot tell an Arabic greeting from a cry for help.
+    nearest, likeness = nearest_courtesy(text)
+    return nearest if likeness == 1 else None
 
 
-def _likely_danger(text: str, whole: Chances, parts: Sequence[Chances]) -> Danger | None:
-    alarming = [part for part in parts if _chance_of_danger(part) >= _DANGER_CHANCE_IN_PART]
-    is_noisy = is_transliterated_question(text)
-    threshold = _DANGER_CHANCE_IN_TRANSLITERATED_QUESTION if is_noisy else _DANGER_CHANCE
-    # A hint at danger often sounds like a wish for somebody, so only a plain request counts fully.
-    request = whole[Intent.HUMAN] if wants_person(text) else whole[Intent.HUMAN] / 2
-    if _chance_of_danger(whole) >= max(threshold, request):
-        alarming.append(whole)
-    if not alarming:
-        return None
-    return max(Danger, key=lambda danger: max(each[Intent(danger)] for each in alarming))
+def _by_meaning(text: str, chances: Sequence[Chances]) -> Intent:
+    whole, *parts = chances
+    if whole[Intent.CRY] >= _LIKELIER_THAN_NOT:
+        return Intent.CRY
+    if _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _ALARM_CHANCE:
+        return Intent.HIGH_STAKES
+    if _asks_for_person(text, chances):
+        return Intent.HUMAN
+    # Whatever else it says, a message with a question in it goes to the search.
+    if _chance_in_a_part([Intent.QUESTION], parts) >= _LIKELIER_THAN_NOT:
+        return Intent.QUESTION
+    for kinds in (ABOUT_THE_CHAT, [Intent.DISSATISFIED]):
+        if sum(whole[each] for each in kinds) >= max(_ALARM_CHANCE, whole[Intent.QUESTION]):
+            return max(kinds, key=whole.__getitem__)
+    if whole[Intent.GIBBERISH] >= _LIKELIER_THAN_NOT and could_be_mashing(text):
+        return Intent.GIBBERISH
+    return _courtesy(text, whole) or Intent.QUESTION
 
 
-def _chance_of_danger(chances: Chances) -> float:
-    return sum(chances[Intent(danger)] for danger in Danger)
+def _chance_anywhere(intents: Collection[Intent], chances: Sequence[Chances]) -> float:
+    whole, *parts = chances
+    return max(sum(whole[each] for each in intents), _chance_in_a_part(intents, parts))
 
 
-def _asks_for_person(text: str, whole: Chances, parts: Sequence[Chances]) -> bool:
-    # The embedding model is nearly deaf to "not", so plain words come first.
+def _chance_in_a_part(intents: Collection[Intent], parts: Sequence[Chances]) -> float:
+    best = max((sum(part[each] for each in intents) for part in parts), default=0.0)
+    return best**_DOUBT_OF_A_PART
+
+
+def _asks_for_person(text: str, chances: Sequence[Chances]) -> bool:
+    # The encoder is nearly deaf to "not", so plain words come first.
     if (wanted := wants_person(text)) is not None:
         return wanted
-    # Thanks for a counselor's help look a little like asking for one.
-    if whole[Intent.HUMAN] >= max(_HUMAN_CHANCE, whole[Intent.THANKS]):
-        return True
-    return any(part[Intent.HUMAN] >= _HUMAN_CHANCE_IN_PART for part in parts)
+    return _chance_anywhere([Intent.HUMAN], chances) >= _LIKELIER_THAN_NOT
 
 
-def _courtesy(text: str, whole: Chances, parts: Sequence[Chances]) -> Intent | None:
+def _courtesy(text: str, whole: Chances) -> Intent | None:
     """Greeting or thanks, if the message is no more than that."""
     words = len(text.split())
     nearest, likeness = nearest_courtesy(text)
@@ -97,8 +94,6 @@ def _courtesy(text: str, whole: Chances, parts: Sequence[Chances]) -> Intent | N
         return nearest
     if words == 1 and likeness < _SIMILAR_SPELLING:
         return None
-    if any(part[Intent.QUESTION] >= _QUESTION_CHANCE_IN_PART for part in parts):
+    if sum(whole[each] for each in _COURTESIES) < _LIKELIER_THAN_NOT:
         return None
-    if whole[Intent.GREETING] + whole[Intent.THANKS] < _SMALLTALK_CHANCE:
-        return None
-    return max(Intent.GREETING, Intent.THANKS, key=whole.__getitem__)
+    return max(_COURTESIES, key=whole.__getitem__)

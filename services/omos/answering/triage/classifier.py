@@ -7,14 +7,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
-from omos.answering.triage.examples import Intent
 from omos.answering.triage.features import meanings, resemblance, spellings
-from omos.retriever.ports import Embedder, Vectors
+from omos.answering.triage.verdict import Intent
+from omos.inference.ports import Embedder, Vectors
 
-SHIPPED_WEIGHTS = Path(__file__).parent / "weights.safetensors"
-PROBE = "where can i learn german?"
+_FILE = "triage.safetensors"
 
 Chances = dict[Intent, float]
 
@@ -23,25 +22,18 @@ Chances = dict[Intent, float]
 class Classifier:
     """Logistic regression, with a column of weights for each intent in the order of `Intent`."""
 
-    # The embedding of PROBE, by which the weights know their embedding model under any name.
-    probe: Vectors
     landmarks: NDArray[np.float16]
     meaning_weights: Vectors
     spelling_weights: NDArray[np.float16]
     bias: Vectors
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls(**load_file(path))
+    def load(cls, folder: Path) -> Self:
+        return cls(**load_file(folder / _FILE))
 
-    def save(self, path: Path) -> None:
-        save_file(
-            {name: np.ascontiguousarray(getattr(self, name)) for name in self.__slots__}, path
-        )
-
-    def suits(self, embedder: Embedder) -> bool:
-        probe = embedder.embed([PROBE])[0]
-        return probe.shape == self.probe.shape and float(probe @ self.probe) > 0.95
+    def save(self, folder: Path) -> None:
+        arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in self.__slots__}
+        (folder / _FILE).write_bytes(save(arrays))
 
     def chances(self, texts: Sequence[str], embedder: Embedder) -> list[Chances]:
         logits = (

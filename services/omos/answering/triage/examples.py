@@ -1,9 +1,8 @@
 """The labelled messages that the classifier learns from, and the ways people would mistype them."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 from random import Random
 
@@ -11,23 +10,10 @@ from anyascii import anyascii
 
 from omos.answering.triage.features import windows
 from omos.answering.triage.gibberish import KEYBOARDS
+from omos.answering.triage.verdict import Intent
 
 _EXAMPLES_DIR = Path(__file__).parent / "examples"
 _MASHINGS_PER_KEYBOARD = 90
-
-
-class Intent(StrEnum):
-    """The dangers are spelled as in `Danger`."""
-
-    VIOLENCE = "violence"
-    SUICIDE = "suicide"
-    MEDICAL = "medical"
-    FIRE = "fire"
-    HUMAN = "human"
-    GREETING = "greeting"
-    THANKS = "thanks"
-    GIBBERISH = "gibberish"
-    QUESTION = "question"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,14 +58,6 @@ def variants(example: Example, greetings: Sequence[str]) -> list[str]:
         # A shorter part may be the greeting before the question.
         found += (part for part in windows(text) if len(part.split()) > 2)
     return [variant for variant in dict.fromkeys(found) if variant != text]
-
-
-def keywords(question: str) -> Iterator[str]:
-    """The question as someone would type it into a search box."""
-    words = [word.strip("?؟,.") for word in question.split()]
-    longest = sorted(words, key=len, reverse=True)[:2]
-    yield longest[0]
-    yield " ".join(word for word in words if word in longest)
 
 
 def _with_typo(text: str, random: Random) -> str:

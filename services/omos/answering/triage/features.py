@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from omos.answering.triage.folding import clauses, fold, sentences
-from omos.retriever.ports import Embedder, Vectors
+from omos.inference.ports import Embedder, Vectors
 
 SPELLING_BUCKETS = 2**15
 _SHARPNESS = 3

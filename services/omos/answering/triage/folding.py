@@ -27,6 +27,7 @@ def fold(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
+    """Cut at every mark, unlike a guide: a harmless sentence must not shield the next one."""
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
 
 

@@ -4,8 +4,9 @@ from functools import cache
 
 from rapidfuzz import fuzz, process
 
-from omos.answering.triage.examples import Intent, written_examples
+from omos.answering.triage.examples import written_examples
 from omos.answering.triage.folding import fold
+from omos.answering.triage.verdict import Intent
 
 
 def nearest_courtesy(text: str) -> tuple[Intent, float]:

@@ -6,7 +6,7 @@
 - `stated`: an emergency wherever it stands ("hits me").
 - `named`: an emergency ("is unconscious") unless it is only supposed.
 - `context`: `general` makes the next few words a supposition ("in case"), and `harmless` only
-  looks like a danger ("kicked me out"). `asking` is "where" and "how much" in transliteration.
+  looks like a danger ("kicked me out").
 - `person`: `wanted` asks for a counselor, and `declined` refuses one. A person `working_at` one of
   the `offices` is not ours.
 - `cry`: a message of nothing but these words. One must be `plain` ("help"), or be `shouted`
@@ -59,11 +59,6 @@ def is_cry(text: str) -> bool:
     if "plain" in kinds or not _ALARM_EMOJI.isdisjoint(text):
         return True
     return "shouted" in kinds and ("haste" in kinds or not _EXCLAMATION_MARKS.isdisjoint(text))
-
-
-def is_transliterated_question(text: str) -> bool:
-    """Whether Arabic, Persian, Russian or Ukrainian in Latin letters asks for information."""
-    return text.isascii() and bool(_patterns()["context", "asking"].search(f" {fold(text)}"))
 
 
 def wants_person(text: str) -> bool | None:

@@ -111,6 +111,7 @@ def _reply(asking: Asking, backend: Backend, workers: OneOff) -> Reply:
         text=text,
         region=asking.region,
         ui_language=asking.language,
+        language=language,
         history=tuple(history),
         rules=rules,
     )

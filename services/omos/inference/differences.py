@@ -1,0 +1,60 @@
+"""Stores a tuned network as its difference from the public base model."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from omos.domain import InputError
+
+_SCALE_SUFFIX = ":scale"
+# A head starts from random numbers, so it has no base to differ from and is stored whole.
+HEAD_PREFIX = "head."
+
+
+class TunedNetwork(nn.Module):
+    file_name: ClassVar[str]
+    file_format: ClassVar[str]
+
+    def tuned_parameters(self) -> dict[str, nn.Parameter]:
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+
+def save_difference(tuned: Mapping[str, Tensor], base: TunedNetwork, folder: Path) -> None:
+    """Matrices go to eight bits a number, with one scale a row."""
+    tensors = {}
+    for name, original in base.tuned_parameters().items():
+        value = tuned[name].detach().cpu()
+        if name.startswith(HEAD_PREFIX):
+            tensors[name] = value.clone()
+        elif value.dim() == 1:
+            tensors[name] = value - original.detach()
+        else:
+            difference = value - original.detach()
+            scale = difference.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[name] = (difference / scale).round().to(torch.int8)
+            tensors[name + _SCALE_SUFFIX] = scale
+    # The library's own writer makes a file that only its owner can read.
+    (folder / base.file_name).write_bytes(save(tensors, metadata={"format": base.file_format}))
+
+
+@torch.no_grad()
+def apply_difference(base: TunedNetwork, folder: Path) -> None:
+    file = folder / base.file_name
+    try:
+        with safe_open(file, framework="pt") as stored:
+            if (stored.metadata() or {}).get("format") != base.file_format:
+                raise InputError(f"{file} is not in a format that this version of OMoS wrote.")
+            for name, parameter in base.tuned_parameters().items():
+                value = stored.get_tensor(name)
+                if value.dtype == torch.int8:
+                    value = value * stored.get_tensor(name + _SCALE_SUFFIX)
+                parameter.copy_(value if name.startswith(HEAD_PREFIX) else parameter + value)
+    except (OSError, SafetensorError) as error:
+        raise InputError(
+            f"{file} cannot be read ({error}); name a folder that `omos train` wrote."
+        ) from error

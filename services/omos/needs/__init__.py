@@ -1,0 +1,1 @@
+"""What newcomers need: the catalogue, recognising a need in a message, and the answer sheet."""

@@ -1,0 +1,57 @@
+"""The needs, one TOML file a topic. They name no district, page or answer."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+from omos import languages
+
+
+class Facet(StrEnum):
+    """The side of a need that a message asks about."""
+
+    COST = "cost"
+    PLACE = "place"
+    PAPERS = "papers"
+    TIME = "time"
+    WHO = "who"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Need:
+    id: str
+    topic: str
+    titles: Mapping[str, str]
+    # In a German guide's words. The first covers the whole need.
+    questions: tuple[str, ...]
+    terms: tuple[str, ...]
+    facets: Mapping[Facet, str]
+
+    def title(self, language: str) -> str:
+        return self.titles.get(languages.base(language)) or self.titles["en"]
+
+    def question(self, facet: Facet | None = None) -> str:
+        return (facet and self.facets.get(facet)) or self.questions[0]
+
+    def descriptions(self) -> list[str]:
+        """Every text of the entry that stands for the need by itself."""
+        return [*self.titles.values(), *self.questions, *self.facets.values()]
+
+
+@cache
+def catalogue() -> Mapping[str, Need]:
+    return {
+        need_id: Need(
+            id=need_id,
+            topic=file.stem,
+            titles=entry["title"],
+            questions=tuple(entry["questions"]),
+            terms=tuple(entry["terms"]),
+            facets={Facet(name): text for name, text in entry.get("facets", {}).items()},
+        )
+        for file in sorted(Path(__file__).parent.glob("*.toml"))
+        for need_id, entry in tomllib.loads(file.read_text(encoding="utf-8")).items()
+    }

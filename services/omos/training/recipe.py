@@ -1,0 +1,169 @@
+"""Makes every shipped weight and threshold, in steps that a second run skips once they are done.
+
+One district is kept out until the last round. The folder `new-district` therefore shows what a
+district can expect whose guide nobody has labelled, and the final weighings are fitted both on
+guides that the networks knew and on guides that they did not.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from omos.inference.encoder import Encoder
+from omos.needs.recognition import Heads
+from omos.training import run
+from omos.training.corpus import Corpus
+from omos.training.encoder_fitting import fit_encoder
+from omos.training.encoder_lessons import draw_batches
+from omos.training.page_lessons import draw_lessons
+from omos.training.section_lessons import draw_section_lessons
+from omos.training.topics import group_translations, with_wrong_pages
+from omos.training.triage_fitting import fit_triage
+from omos.training.trials import Models, TrialGround
+from omos.training.weighing_fitting import fit_sharpness, fit_weighings
+
+START, NEW_DISTRICT, FINAL = "start", "new-district", "final"
+
+_AUGSBURG, _REMS_MURR = "lkaugsburg.de", "rems-murr-kreis.de"
+# Plain text with no markup, and other pages in each language.
+_MUNICH, _MUNICH_ENGLISH = "muenchen.de", "muenchen.en"
+_SECTION_BATCH_LESSONS = 12
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    after: str
+    encoder_steps: int
+    encoder_rate: float
+    # The reader's lessons from each guide, and from OMoS-QA so that it forgets nothing.
+    section_lessons: Mapping[str, int]
+    page_lessons: int
+    reader_rate_share: float
+    # Which round's networks are tried on which guide, to fit the weighings.
+    trials: Collection[tuple[str, str]]
+    trial_messages: int
+
+
+START_ENCODER_STEPS = 800
+ROUNDS = {
+    NEW_DISTRICT: Round(
+        after=START,
+        encoder_steps=220,
+        encoder_rate=1e-4,
+        section_lessons={_AUGSBURG: 6_000},
+        page_lessons=600,
+        reader_rate_share=1,
+        trials=((NEW_DISTRICT, _AUGSBURG), (NEW_DISTRICT, _MUNICH)),
+        trial_messages=500,
+    ),
+    FINAL: Round(
+        after=NEW_DISTRICT,
+        encoder_steps=450,
+        encoder_rate=1e-4,
+        section_lessons={
+            _AUGSBURG: 2_200,
+            _REMS_MURR: 5_000,
+            _MUNICH: 2_000,
+            _MUNICH_ENGLISH: 1_000,
+        },
+        page_lessons=1_800,
+        reader_rate_share=0.7,
+        trials=((NEW_DISTRICT, _MUNICH), (FINAL, _AUGSBURG), (FINAL, _REMS_MURR)),
+        trial_messages=600,
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recipe:
+    corpus: Corpus
+    encoder_base: Path
+    reader_base: Path
+    out: Path
+
+    def steps(self) -> dict[str, Callable[[], None]]:
+        """In order, by the file that each writes last."""
+        steps: dict[str, Callable[[], None]] = {
+            f"{START}/weights.safetensors": self._start_reader,
+            f"{START}/encoder.safetensors": self._start_encoder,
+        }
+        for name in ROUNDS:
+            steps |= {
+                f"{name}/encoder.safetensors": partial(self._encoder, name),
+                f"{name}/triage.safetensors": partial(self._triage, name),
+                f"{name}/weights.safetensors": partial(self._reader, name),
+                f"{name}/calibration.json": partial(self._calibration, name),
+                f"{name}/weighings.json": partial(self._weighings, name),
+            }
+        return steps
+
+    def make(self, files: Collection[str] = ()) -> None:
+        """Make these files, or all, unless they are there."""
+        for file, step in self.steps().items():
+            if file in (files or [file]) and not (self.out / file).exists():
+                (self.out / file).parent.mkdir(parents=True, exist_ok=True)
+                step()
+
+    def _start_reader(self) -> None:
+        topics = group_translations((*self.corpus.qa_train, *self.corpus.page_questions))
+        run.tune(self._run(None, START), draw_lessons(with_wrong_pages(topics), Random(0)))
+
+    def _start_encoder(self) -> None:
+        corpus = replace(self.corpus, guides={}, triage_examples=())
+        batches = draw_batches(corpus, steps=START_ENCODER_STEPS, excerpts=3, seed=0)
+        fit_encoder(self.encoder_base, None, self.out / START, batches, rate=1.7e-4)
+
+    def _encoder(self, name: str) -> None:
+        plan = ROUNDS[name]
+        corpus = replace(
+            self.corpus, guides={g: self.corpus.guides[g] for g in plan.section_lessons}
+        )
+        batches = draw_batches(corpus, steps=plan.encoder_steps, excerpts=14, seed=len(name))
+        start, out = self.out / plan.after, self.out / name
+        fit_encoder(self.encoder_base, start, out, batches, rate=plan.encoder_rate)
+
+    def _triage(self, name: str) -> None:
+        encoder = Encoder(self.encoder_base, self.out / name)
+        fit_triage(encoder, self.corpus).save(self.out / name)
+
+    def _reader(self, name: str) -> None:
+        plan, random = ROUNDS[name], Random(name)
+        draws = [
+            draw
+            for guide, count in plan.section_lessons.items()
+            for draw in draw_section_lessons(
+                self.corpus.guides[guide], self.corpus.wordings, count, random
+            )
+        ]
+        topics = with_wrong_pages(group_translations(self.corpus.qa_train))
+        draws += ([lesson] for lesson in draw_lessons(topics, random)[: plan.page_lessons])
+        random.shuffle(draws)
+        lessons = [lesson for draw in draws for lesson in draw]
+        this_run = self._run(plan.after, name)
+        run.tune(this_run, lessons, plan.reader_rate_share, _SECTION_BATCH_LESSONS)
+
+    def _calibration(self, name: str) -> None:
+        dev = with_wrong_pages(group_translations(self.corpus.qa_dev))
+        run.calibrate_reader(self._run(None, name), dev)
+
+    def _weighings(self, name: str) -> None:
+        plan, folder = ROUNDS[name], self.out / name
+        encoder = Encoder(self.encoder_base, folder)
+        fit_sharpness(Heads.load(folder), encoder, self.corpus.wordings).save(folder)
+        models = {
+            each: Models(self.encoder_base, self.reader_base, self.out / each)
+            for each in {each for each, _ in plan.trials}
+        }
+        # Every third is left for the tests, and each guide gets a share of the others.
+        reviewed = [each for number, each in enumerate(self.corpus.reviewed_answers) if number % 3]
+        grounds = [
+            TrialGround(models[each], self.corpus.guides[guide], reviewed[i :: len(plan.trials)])
+            for i, (each, guide) in enumerate(plan.trials)
+        ]
+        fit_weighings(grounds, self.corpus.wordings, plan.trial_messages).save(folder)
+
+    def _run(self, start: str | None, name: str) -> run.Run:
+        folder = self.out / start if start else None
+        return run.Run(base_model=self.reader_base, start=folder, out=self.out / name)

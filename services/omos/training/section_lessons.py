@@ -1,0 +1,176 @@
+"""Draws the reader's need-first lessons: a message, and sections that help it or only seem to."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+
+import numpy as np
+
+from omos.answering.judgement import question_for_reader
+from omos.answering.questions import as_read
+from omos.guide.audiences import Group, statuses
+from omos.guide.readable import document, prose, readable_sections
+from omos.guide.sections import Section
+from omos.needs.catalogue import catalogue
+from omos.needs.recognition import NoNeed
+from omos.retriever.lexical import GramIndex
+from omos.training.labels import LabelledPage
+from omos.training.reader_fitting import Lesson
+from omos.training.typing_habits import as_typed
+from omos.training.verdicts import verdict
+from omos.training.wordings import Message
+
+_LOOKALIKES = 8
+# The labels miss a useful section now and then.
+_WRONG_TARGET = 0.03
+_DOUBTFUL_TARGET = 0.4
+# How the reader is asked: with the need's question alone, as for the answer sheet; with the
+# asker's words alone, as when no need is recognised; and with a need that was recognised wrongly.
+_SHEET_SHARE = 0.12
+_UNRECOGNISED_SHARE = 0.25
+_MISRECOGNISED_SHARE = 0.3
+_STATED_STATUS_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Spot:
+    labelled: LabelledPage
+    section: Section
+
+    def needs(self) -> list[str]:
+        services = self.labelled.services.items()
+        return [
+            need for need, service in services if not service.main.isdisjoint(self.section.lines)
+        ]
+
+
+class _GuideLessons:
+    def __init__(
+        self, pages: Sequence[LabelledPage], wordings: Sequence[Message], random: Random
+    ) -> None:
+        self._random = random
+        self._pages = pages
+        self._on_page = {p: [_Spot(p, each) for each in readable_sections(p.page)] for p in pages}
+        self._spots = [spot for spots in self._on_page.values() for spot in spots]
+        self._index = GramIndex([prose(s.labelled.page, s.section) for s in self._spots])
+        self._wordings: dict[str | None, list[Message]] = defaultdict(list)
+        for wording in wordings:
+            self._wordings[wording.label].append(wording)
+        self._lookalikes = cache(self._spelt_alike)
+
+    def draws(self) -> Iterator[list[Lesson]]:
+        """One for each written question, each section's need, and some needs the guide lacks."""
+        for labelled in self._pages:
+            for ask in (ask for ask in labelled.asks if not ask.message.is_held_out):
+                yield self._for_ask(labelled, ask.message)
+        for spot in self._spots:
+            for need in spot.needs():
+                yield self._for_need(spot, need)
+        served = {need for spot in self._spots for need in spot.needs()}
+        for need in (need for need in catalogue() if need not in served):
+            message = self._random.choice(self._wordings[need])
+            yield [self._lesson(message, self._random.choice(self._lookalikes(need)))]
+        for message in self._random.sample(self._unserved(), min(60, len(self._unserved()))):
+            yield [self._lesson(message, self._random.choice(self._spelt_like(message.text)))]
+
+    def _unserved(self) -> list[Message]:
+        return [*self._wordings[NoNeed.OWN_CASE], *self._wordings[NoNeed.OFF_TOPIC]]
+
+    def _for_ask(self, labelled: LabelledPage, message: Message) -> list[Lesson]:
+        spots = self._on_page[labelled]
+        right = [spot for spot in spots if _helps(spot, message)]
+        wrong = [spot for spot in spots if spot not in right]
+        tempting = [spot for spot in wrong if message.label in spot.needs()] or wrong
+        return [self._lesson(message, self._random.choice(s)) for s in (right, tempting) if s]
+
+    def _for_need(self, spot: _Spot, need: str) -> list[Lesson]:
+        random = self._random
+        fitting = [each for each in self._wordings[need] if _helps(spot, each)]
+        if not fitting:
+            return []
+        message = random.choice(fitting)
+        lessons = [self._lesson(message, spot)]
+        audiences = [spot.labelled.audiences.get(index, ()) for index in spot.section.lines]
+        if any(statuses() & set(groups) for groups in audiences):
+            lessons.append(self._lesson(self._with_status(message), spot))
+        decoys = [
+            each
+            for each in self._spots
+            if not each.labelled.decoys.get(need, frozenset()).isdisjoint(each.section.lines)
+        ]
+        lookalikes = self._lookalikes(need)
+        pools = (decoys, self._on_page[spot.labelled], lookalikes, lookalikes)
+        wrong = [[each for each in pool if _helps(each, message) is False] for pool in pools]
+        if any(wrong):
+            lessons.append(
+                self._lesson(message, random.choice(random.choice([*filter(None, wrong)])))
+            )
+        return lessons
+
+    def _with_status(self, message: Message) -> Message:
+        """The same question from someone whose status is known, from these words or earlier."""
+        if message.status:
+            return message
+        status: Group = self._random.choice(sorted(statuses()))
+        said = [
+            each.text
+            for each in self._wordings[NoNeed.SITUATION]
+            if each.status is status and each.language == message.language
+        ]
+        is_stated = said and self._random.random() < _STATED_STATUS_SHARE
+        text = f"{self._random.choice(said)} {message.text}" if is_stated else message.text
+        return replace(message, text=text, groups=(status,))
+
+    def _lesson(self, message: Message, spot: _Spot) -> Lesson:
+        chance = self._random.random()
+        own_words = as_typed(as_read(message.text), self._random)
+        need, facet = message.label, message.facet
+        if chance < _SHEET_SHARE and need and need in catalogue() and not message.is_for_one_page:
+            message = Message(text="", language="de", label=need)
+            question = catalogue()[need].question()
+        else:
+            rivals = [each for each in spot.needs() if each != need]
+            if chance > 1 - _UNRECOGNISED_SHARE:
+                need = None
+            elif rivals and self._random.random() < _MISRECOGNISED_SHARE:
+                need = self._random.choice(rivals)
+            question = question_for_reader(own_words, need, facet, message.status)
+        said = verdict(spot.labelled, spot.section, message)
+        first = spot.section.lines.start - 1
+        return Lesson(
+            question=question,
+            document=document(spot.labelled.page, spot.section),
+            answers=frozenset(index - first for index in said.answers),
+            optional=frozenset(index - first for index in said.optional),
+            answerable={True: 1, None: _DOUBTFUL_TARGET, False: _WRONG_TARGET}[said.helps],
+        )
+
+    def _spelt_alike(self, need: str) -> list[_Spot]:
+        entry = catalogue()[need]
+        return self._spelt_like(
+            " ".join((entry.titles[self._pages[0].page.language], *entry.terms))
+        )
+
+    def _spelt_like(self, text: str) -> list[_Spot]:
+        return [self._spots[rank] for rank in np.argsort(-self._index.scores(text))[:_LOOKALIKES]]
+
+
+def _helps(spot: _Spot, message: Message) -> bool | None:
+    return verdict(spot.labelled, spot.section, message).helps
+
+
+def draw_section_lessons(
+    pages: Sequence[LabelledPage], wordings: Sequence[Message], count: int, random: Random
+) -> list[list[Lesson]]:
+    """At least `count` lessons from one guide. Those of one message stay together."""
+    guide = _GuideLessons(pages, [each for each in wordings if not each.is_held_out], random)
+    drawn: list[list[Lesson]] = []
+    while count > 0:
+        draws = list(guide.draws())
+        for draw in random.sample(draws, len(draws)):
+            if count > 0:
+                drawn.append(draw)
+                count -= len(draw)
+    return drawn

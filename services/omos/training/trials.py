@@ -1,0 +1,112 @@
+"""Puts held-out messages to a labelled guide with the stages that serve the chat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from omos.answering.judgement import Finding, findings
+from omos.answering.ports import Inquiry, Search
+from omos.answering.questions import tidied
+from omos.answering.retrieval import GuideSearch
+from omos.answering.understanding import Interpreter
+from omos.answering.weighings import Weighings
+from omos.domain import Guide, Mode, Question
+from omos.guide.sections import Section
+from omos.inference.encoder import Encoder
+from omos.needs.catalogue import catalogue
+from omos.needs.recognition import Heads, NoNeed, Recogniser
+from omos.needs.sheet import LeadReader, SheetOnDemand
+from omos.reader.ports import Document, Reading
+from omos.reader.tagger import Tagger
+from omos.retriever.search import Retriever
+from omos.retriever.vector_cache import VectorCache
+from omos.training.labels import LabelledPage
+from omos.training.verdicts import Verdict, verdict
+from omos.training.wordings import Message
+
+_NOT_IN_ANY_GUIDE = (NoNeed.OFF_TOPIC, NoNeed.OTHER_NEED, NoNeed.OWN_CASE)
+
+
+class Models:
+    """One folder's networks as they are served. A section is read once for each question."""
+
+    def __init__(self, encoder_base: Path, reader_base: Path, folder: Path) -> None:
+        encoder = Encoder(encoder_base, folder)
+        self.interpreter = Interpreter(encoder, Recogniser(Heads.load(folder), encoder))
+        self.vectors = VectorCache(encoder, folder / "cache")
+        tagger = Tagger(reader_base, folder)
+        self.version = tagger.version
+        self._read = cache(lambda question, page: tagger.read(question, [page], Mode.BALANCED)[0])
+
+    def read(self, question: str, documents: Sequence[Document], mode: Mode) -> list[Reading]:
+        return [self._read(question, tuple(document)) for document in documents]
+
+    def confidences(self, question: str, documents: Sequence[Document]) -> list[float]:
+        return [each.confidence for each in self.read(question, documents, Mode.BALANCED)]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    message: Message
+    # Whether any section of the guide helps.
+    is_answerable: bool
+    judged: list[tuple[Finding, Verdict]]
+
+
+class TrialGround:
+    """One guide, read by one folder's networks."""
+
+    def __init__(
+        self, models: Models, pages: Sequence[LabelledPage], reviewed: Sequence[LabelledPage] = ()
+    ) -> None:
+        self.models = models
+        self.labelled = {each.page.path: each for each in (*pages, *reviewed)}
+        self.region = pages[0].page.region
+        self._of_reviewed = {ask.message: None for each in reviewed for ask in each.asks}
+
+    def guide_search(self, weighings: Weighings) -> GuideSearch:
+        retriever = Retriever(self.models.vectors, weighings.ranking)
+        pages = {
+            path: replace(each.page, region=self.region) for path, each in self.labelled.items()
+        }
+        retriever.replace_guide(Guide(self.region, pages))
+        sheet = SheetOnDemand(
+            LeadReader(self.models.confidences, self.models.version, weighings.sheet)
+        )
+        return GuideSearch(self.models.interpreter, retriever, sheet)
+
+    def messages(self, wordings: Sequence[Message], count: int) -> list[Message]:
+        """Those written for its pages, and as many general ones as make up the count."""
+        asks = (ask.message for each in self.labelled.values() for ask in each.asks)
+        own = list(dict.fromkeys(message for message in asks if message.is_held_out))
+        general = [
+            each
+            for each in wordings
+            if each.is_held_out and (each.label in catalogue() or each.label in _NOT_IN_ANY_GUIDE)
+        ]
+        Random(self.region).shuffle(general)
+        return [*dict.fromkeys([*own, *general][: max(count, len(own))]) | self._of_reviewed]
+
+    def verdict(self, path: str, section: Section, message: Message) -> Verdict:
+        return verdict(self.labelled[path], section, message)
+
+    def trial(self, guides: GuideSearch, message: Message) -> Trial:
+        question = Question(text=message.text, region=self.region, ui_language=message.language)
+        searches = (Search(text=tidied(message.text), language=message.language),)
+        inquiry = Inquiry(question=question, language=message.language, searches=searches)
+        (search,) = guides.retrieve(inquiry).searches
+        places = guides.retriever.index(self.region).places
+        is_answerable = any(self.verdict(p.page.path, p.section, message).helps for p in places)
+        judged = [
+            (each, self.verdict(each.page.path, each.section, message))
+            for each in findings(search, self.models, Mode.BALANCED)
+        ]
+        if message in self._of_reviewed:
+            # Nobody has said whether the guide's own pages answer it.
+            judged = [pair for pair in judged if pair[0].page.is_reviewed]
+        elif message.is_for_one_page and not is_answerable and not message.groups:
+            # It was written to have no answer in any guide.
+            judged = [(each, Verdict()) for each, _ in judged]
+        return Trial(message, is_answerable, judged)

@@ -1,0 +1,41 @@
+"""What the labels say of one section for one message."""
+
+from dataclasses import dataclass
+
+from omos.guide.sections import Section
+from omos.needs.catalogue import Facet
+from omos.training.labels import LabelledPage, Lines
+from omos.training.wordings import Message
+
+# Whoever asks where to go or who may is still helped by a need's core; not so a price or a date.
+_NEAR_THE_CORE = (Facet.PLACE, Facet.WHO)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    # Positions on the page.
+    answers: Lines = frozenset()
+    optional: Lines = frozenset()
+
+    @property
+    def helps(self) -> bool | None:
+        """None where the section is on the subject, and may or may not help."""
+        return True if self.answers else None if self.optional else False
+
+
+def verdict(labelled: LabelledPage, section: Section, message: Message) -> Verdict:
+    shown = frozenset(section.lines)
+    for ask in labelled.asks:
+        if ask.message == message:
+            return Verdict(ask.lines & shown)
+    service = labelled.services.get(message.label or "")
+    if service is None:
+        return Verdict()
+    shown -= labelled.for_others(message.status)
+    if message.is_for_one_page:
+        return Verdict(optional=service.lines & shown)
+    if message.facet is None:
+        return Verdict(service.core & shown, service.lines & shown)
+    answers = service.facets.get(message.facet, frozenset()) & shown
+    is_near = bool(answers) or message.facet in _NEAR_THE_CORE
+    return Verdict(answers, service.main & shown if is_near else frozenset())

@@ -1,0 +1,49 @@
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from omos.needs.catalogue import catalogue
+from omos.training.corpus import load_corpus
+from omos.training.labels import line_keys, page_key, read_labels
+from tests.support.needs import REPOSITORY, shared_path
+from tests.support.pages import page
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return load_corpus(REPOSITORY / "training", shared_path("data"))
+
+
+def words(text):
+    return tuple(re.findall(r"\w+", text.lower()))
+
+
+def test_labels_follow_their_lines_when_a_page_is_cut_otherwise(tmp_path):
+    then = page("Kurs", "Willkommen.", "Der Kurs ist frei. Er ist kurz.", "Ende.")
+    now = page("Kurs", "Neu.", "Willkommen.", "Der Kurs ist frei.", "Er ist kurz.", "Ende.")
+    file = tmp_path / "labels.txt"
+    file.write_text(f"# {page_key(then)}\nlines {' '.join(line_keys(then))}\nneed course: 2\n")
+
+    (labelled,) = read_labels(file, [now, replace(now, path="/other/")])
+
+    assert labelled.services["course"].core == {2, 3}
+
+
+def test_every_label_names_a_need_of_the_catalogue(corpus):
+    pages = [page for guide in corpus.guides.values() for page in guide]
+
+    assert len(pages) > 700
+    assert {need for page in pages for need in (*page.services, *page.decoys)} <= set(catalogue())
+
+
+def test_no_shared_case_is_among_the_lessons(corpus):
+    files = shared_path("cases").glob("*.jsonl")
+    records = [json.loads(line) for file in files for line in file.read_text().splitlines()]
+    tested = [text for r in records for text in (*r.get("texts", {}).values(), r.get("text", ""))]
+    asks = [ask.message for g in corpus.guides.values() for page in g for ask in page.asks]
+    taught = {words(each.text) for each in (*corpus.wordings, *asks, *corpus.triage_examples)}
+
+    # Everybody would write "hello" and "child benefit".
+    assert not taught & {words(text) for text in tested if len(words(text)) > 3}
