@@ -13,14 +13,14 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 from sqlalchemy import Connection, insert
 
-from omos.counselor_handoff.accounts import Profile, Role, create_account
-from omos.counselor_handoff.passwords import PasswordHash
-from omos.counselor_handoff.sign_ins import start_sign_in
 from omos.domain import Guide
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.gateway.inbox.cookies import VISIT_COOKIE
 from omos.settings import load_settings
+from omos.staff.accounts import Profile, Role, create_account
+from omos.staff.passwords import PasswordHash
+from omos.staff.sign_ins import start_sign_in
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.schema import migrate

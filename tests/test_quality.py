@@ -4,7 +4,7 @@ import pytest
 
 from omos.domain import Mode
 from omos.evaluation.dataset import read_examples
-from omos.evaluation.scoring import score
+from omos.evaluation.scores import score
 from omos.inference import SHIPPED_WEIGHTS
 from omos.reader.selection import load_calibration, select_lines
 from tests.support.needs import shared_path

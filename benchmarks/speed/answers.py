@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from benchmarks.speed import rivals
 from benchmarks.speed.workload import Row, Workload, against, seconds
-from omos.models import READER_BASE_MODEL, fetch_model
+from omos.inference.model_files import READER_BASE_MODEL, fetch_model
 from omos.progress import track
 from omos.reader.windows import WindowCutter
 from omos.settings import load_settings

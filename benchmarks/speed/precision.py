@@ -7,8 +7,8 @@ import torch
 from benchmarks.speed.workload import LANGUAGES, Row, Workload
 from omos.domain import Mode
 from omos.evaluation.bootstrap import estimate
-from omos.evaluation.scoring import Comparison, compare, summarise
-from omos.models import READER_BASE_MODEL, fetch_model
+from omos.evaluation.scores import Comparison, compare, summarise
+from omos.inference.model_files import READER_BASE_MODEL, fetch_model
 from omos.progress import track
 from omos.reader.tagger import Tagger
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, ParamSpec
 from omos.domain import Guide, Page, Question
 from omos.evaluation import publisher
 from omos.evaluation.dataset import Example
-from omos.guide.loading import load_guides
+from omos.guide.sources.local_files import load_guides
 
 LANGUAGES = ("de", "en", "ar", "fr", "uk")
 # For the parts that need only one region.

@@ -1,10 +1,10 @@
 import pytest
 
+from omos.answering.fitted_weights import Weighings
 from omos.answering.pipeline import Pipeline
-from omos.answering.reading import SectionReader
-from omos.answering.weighings import Weighings
+from omos.answering.section_reader import SectionReader
 from omos.domain import Mode, Question
-from omos.guide.loading import SAMPLE_REGION, load_guides
+from omos.guide.sources.local_files import SAMPLE_REGION, load_guides
 from omos.inference import SHIPPED_WEIGHTS
 from omos.settings import Settings
 from omos.wiring.answering import build_intake, build_retriever

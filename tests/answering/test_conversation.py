@@ -3,7 +3,7 @@
 import pytest
 
 from omos.domain import About, Outcome, Priority, Question, Reason, RegionRules
-from omos.guide.loading import SAMPLE_REGION
+from omos.guide.sources.local_files import SAMPLE_REGION
 
 DEPOSIT = "Wie hoch darf die Kaution sein?"
 REJECTED = "Gestern kam der gelbe Brief, mein Asyl ist abgelehnt und ich soll in einer Woche weg"

@@ -8,8 +8,8 @@ from babel.messages.pofile import read_po
 import omos
 from omos.answering import notices
 from omos.answering.emergency_numbers import SERVICES, emergency_numbers
-from omos.catalogues import catalogue_languages
 from omos.domain import About, Danger, HandoffPolicy, OpeningSpan, Outcome, Reason, RegionRules
+from omos.language.catalogues import catalogue_languages
 
 RULES = RegionRules()
 VARIED_RULES = [
@@ -60,7 +60,9 @@ def everything_said(language):
 
 
 def messages_of(language):
-    with (Path(omos.__file__).parent / "locale" / language / "notices.po").open("rb") as source:
+    with (Path(omos.__file__).parent / "language/locale" / language / "notices.po").open(
+        "rb"
+    ) as source:
         return {message.id: message.string for message in read_po(source) if message.id}
 
 

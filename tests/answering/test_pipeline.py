@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from omos.domain import Guide, Outcome, Question
-from omos.guide.loading import SAMPLE_REGION
+from omos.guide.sources.local_files import SAMPLE_REGION
 from omos.settings import Settings
 from omos.training.reviewed_answers import read_reviewed_answers
 from omos.wiring.answering import build_retriever

@@ -5,12 +5,12 @@ import pytest
 from sqlalchemy import func, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from omos.chat.recovery import conclude_given_up, end_overdue_questions
+from omos.chat.failed_questions import conclude_given_up, end_overdue_questions
 from omos.counselor_handoff import desk
-from omos.counselor_handoff.regions import RegionSettings, save_region_settings
-from omos.store import jobs
+from omos.jobs import job_queue
+from omos.jobs.recovery import recover_jobs
+from omos.regions.region_settings import RegionSettings, save_region_settings
 from omos.store.conversations import read_messages
-from omos.store.job_recovery import recover_jobs
 from omos.store.signals import Service
 from omos.store.tables import conversations as tables
 from omos.store.tables.jobs import jobs as job_table
@@ -157,8 +157,8 @@ def test_a_job_that_kills_its_worker_every_time_ends_in_a_hand_off(newcomer, dat
         assert newcomer.replies() == []
         clock.advance(seconds=2)
         with database.writing() as db:
-            assert jobs.claim_next(db, Service.RETRIEVER, ["triage"])
-        clock.advance(seconds=jobs.LEASE.seconds)
+            assert job_queue.claim_next(db, Service.RETRIEVER, ["triage"])
+        clock.advance(seconds=job_queue.LEASE.seconds)
         recover_jobs(database, conclude_given_up)
 
     assert newcomer.case(database).reason == "stage_failed"
@@ -169,7 +169,7 @@ def test_a_worker_that_outlives_its_lease_adds_no_second_answer(
 ):
     def stall(question):
         del stages.before["deliver"]
-        clock.advance(seconds=jobs.LEASE.seconds)
+        clock.advance(seconds=job_queue.LEASE.seconds)
         recover_jobs(database, conclude_given_up)
         work()
         assert newcomer.outcomes() == ["answer"]

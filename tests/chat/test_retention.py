@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import select, update
 
 from omos.chat.retention import enforce_retention
-from omos.counselor_handoff.regions import RegionSettings, save_region_settings
-from omos.logs import JsonFormatter
+from omos.monitoring.logs import JsonFormatter
+from omos.regions.region_settings import RegionSettings, save_region_settings
 from omos.store.schema import all_tables
 from omos.store.tables.conversations import conversations
 from tests.support.chat import Newcomer, add_account, counselor_says

@@ -7,9 +7,9 @@ import pytest
 
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import Ending
-from omos.counselor_handoff.opening_hours import read_days
-from omos.counselor_handoff.regions import RegionSettings, save_region_settings
 from omos.domain import Question
+from omos.regions.opening_hours import read_days
+from omos.regions.region_settings import RegionSettings, save_region_settings
 from omos.store.retention_period import store_retention_days
 from tests.support.chat import Newcomer, add_account, counselor_says
 from tests.support.desk import Staff, document_of

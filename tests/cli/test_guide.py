@@ -9,11 +9,11 @@ import pytest
 
 from omos.cli.main import main
 from omos.domain import InputError
-from omos.guide.loading import load_guides
+from omos.guide.sources.local_files import load_guides
+from omos.guide.storage.paths import record_paths
+from omos.guide.storage.snapshots import Source, pack, store_guide
 from omos.settings import load_settings
 from omos.store.conversations import create_conversation
-from omos.store.guide_paths import record_paths
-from omos.store.guides import Source, pack, store_guide
 from omos.wiring.guides import opened_database
 from omos.wiring.installed_guides import default_regions, guide_of, unstored_guides
 from tests.support.cms import page_entry, replay_cms

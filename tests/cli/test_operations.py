@@ -7,16 +7,16 @@ import pytest
 from sqlalchemy import text
 
 from omos.cli.main import main
-from omos.models import EMBEDDING_MODEL, READER_BASE_MODEL, ModelUnavailableError
+from omos.inference.model_files import EMBEDDING_MODEL, READER_BASE_MODEL, ModelUnavailableError
+from omos.jobs import job_queue
+from omos.jobs.work import Stage
 from omos.settings import load_settings
-from omos.store import jobs
 from omos.store.conversations import create_conversation
 from omos.store.database import Database
 from omos.store.signals import Service
-from omos.store.work import Stage
-from omos.wiring import pulling, translation
+from omos.wiring import model_downloads, translation
 from omos.wiring.models import embedding_model, reader_base_model
-from omos.wiring.serving import Product
+from omos.wiring.product import Product
 from omos.wiring.store import open_database
 from tests.support.chat import Clock, add_account
 from tests.support.loopback import Response
@@ -66,7 +66,7 @@ def hub(monkeypatch, tmp_path):
         (folder / model.weights).symlink_to(tmp_path / "cache" / "blob")
         return folder
 
-    monkeypatch.setattr(pulling, "fetch_model", fetch)
+    monkeypatch.setattr(model_downloads, "fetch_model", fetch)
     return fetched
 
 
@@ -164,7 +164,7 @@ def test_the_doctor_creates_nothing_and_names_a_bad_setting(omos, tmp_path):
 
 def test_the_doctor_notices_that_no_worker_comes(omos):
     with long_ago() as db:
-        jobs.enqueue(db, Stage("read", Service.READER))
+        job_queue.enqueue(db, Stage("read", Service.READER))
 
     assert "for the reader; start `omos serve`" in findings(omos("doctor"), "FAULT")["database"]
 

@@ -13,7 +13,7 @@ import pytest
 from omos.chat.stages import READ
 from omos.gateway.inbox.cookies import VISIT_COOKIE
 from omos.gateway.inbox.forms import form_token
-from omos.store import jobs
+from omos.jobs import job_queue
 from omos.store.signals import Service
 from tests.deploy.manifests import EVERYTHING, objects, omos_containers
 from tests.deploy.queries import alerts, panel_queries
@@ -89,7 +89,9 @@ def live_through(day):
     ask(first, REFUSED, "en")
     ask(second, PLAIN_EMERGENCY)
     with database.writing() as db:
-        jobs.enqueue(db, replace(READ, max_attempts=1), "A payload that the reader cannot read.")
+        job_queue.enqueue(
+            db, replace(READ, max_attempts=1), "A payload that the reader cannot read."
+        )
     answered = ask(second, ANSWERED)
     rating = f"/messages/{answered.replies()[0]['sequence']}/rating"
     answered.request("PUT", rating, json={"helpful": True}).raise_for_status()

@@ -3,7 +3,7 @@ import pytest
 from omos.domain import InputError
 from omos.evaluation.gold_pages import guide_questions
 from omos.evaluation.publisher import LocalCopy, split_file
-from omos.guide.loading import load_guides
+from omos.guide.sources.local_files import load_guides
 from tests.evaluation.scripted import GUIDE, REGION, example, path_of, write_json
 from tests.support.needs import shared_path
 

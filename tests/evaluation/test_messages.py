@@ -4,7 +4,7 @@ import pytest
 
 from omos.domain import InputError, Outcome, Reply
 from omos.evaluation.messages import Message, evaluate_messages, is_on_topic, read_messages
-from omos.guide.loading import load_guides
+from omos.guide.sources.local_files import load_guides
 from tests.evaluation.scripted import GUIDE, ScriptedPipeline, path_of, values
 from tests.support.needs import REPOSITORY, shared_path
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from omos.evaluation.retrieval import evaluate_retriever
-from omos.evaluation.wording import as_keywords, with_typos
+from omos.evaluation.rewordings import as_keywords, with_typos
 from tests.evaluation.scripted import ScriptedPipeline, guide_question, path_of, values
 
 QUESTION = "Welche Unterlagen brauche ich für einen Antrag auf Wohngeld?"

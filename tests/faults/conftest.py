@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from omos.counselor_handoff.regions import RegionSettings, save_region_settings
+from omos.regions.region_settings import RegionSettings, save_region_settings
 from tests.faults.traffic import Traffic
 from tests.support.cluster import running_cluster
 from tests.support.loopback import Response, loopback_server

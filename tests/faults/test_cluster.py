@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from omos.chat.searching import search_by_job
-from omos.chat.translating import TranslatorByJob
+from omos.chat.search_job import search_by_job
+from omos.chat.translation_jobs import TranslatorByJob
 from omos.domain import Guide
+from omos.guide.storage.snapshots import Source, pack, store_guide
 from omos.settings import Settings
-from omos.store.guides import Source, pack, store_guide
 from omos.wiring.cluster import join_cluster
 from tests.faults.outages import await_tasks_through_redis, frozen, metric, stopped
 from tests.support.chat import API, Newcomer, eventually

@@ -4,9 +4,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from omos.gateway.app import create_app
+from omos.gateway.worker_probes import probe_app
 from omos.settings import load_settings
 from omos.wiring.monitoring import metrics_access
-from omos.worker.probes import probe_app
 from tests.support.chat import running_product
 
 PUBLIC = "https://omos.example.org"

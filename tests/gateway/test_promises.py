@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from omos.counselor_handoff import administration
-from omos.counselor_handoff.accounts import Profile, Role, update_account
 from omos.counselor_handoff.desk import return_stale_claims
-from omos.counselor_handoff.opening_hours import read_days
-from omos.counselor_handoff.regions import RegionSettings
 from omos.domain import InputError
+from omos.regions.opening_hours import read_days
+from omos.regions.region_settings import RegionSettings
+from omos.staff import administration
+from omos.staff.accounts import Profile, Role, update_account
 from tests.support.chat import Newcomer, add_account, counselor_says
 from tests.support.stages import OTHER_REGION, PLAIN_EMERGENCY, REGION, UNANSWERED
 

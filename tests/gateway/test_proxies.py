@@ -4,10 +4,10 @@ import pytest
 from argon2 import PasswordHasher
 from fastapi.testclient import TestClient
 
-from omos.counselor_handoff import passwords
 from omos.domain import InputError
 from omos.gateway.app import create_app
 from omos.settings import load_settings
+from omos.staff import passwords
 from tests.support.chat import API, Newcomer, add_account
 from tests.support.desk import PASSWORD, document_of
 from tests.support.stages import REGION

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from omos.domain import Page
-from omos.guide.content import read_content
+from omos.guide.parser.content import read_content
 from omos.guide.sections import sections_of
 
 CARD = "<p>Marktplatz 1<br>amt@example.org</p>"

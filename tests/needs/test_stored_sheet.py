@@ -3,13 +3,13 @@
 import pytest
 
 from omos.guide.readable import readable_sections
+from omos.guide.storage.snapshots import remove_guide
 from omos.inference.weighing import Weighing
+from omos.jobs.executor import Executor
 from omos.needs.catalogue import catalogue
 from omos.needs.sheet import Lead, LeadReader
 from omos.needs.stored_sheet import StoredSheet, finding_handler, judging_handler, sheet_sweep
-from omos.store.guides import remove_guide
 from omos.store.tables.jobs import jobs
-from omos.worker.executor import Executor
 from tests.support.both_databases import *  # noqa: F403
 from tests.support.pages import page
 

@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from omos.domain import InputError, Mode
 from omos.inference import SHIPPED_WEIGHTS
-from omos.models import READER_BASE_MODEL, fetch_model
+from omos.inference.model_files import READER_BASE_MODEL, fetch_model
 from omos.reader.network import TaggerNetwork
 from omos.reader.selection import OperatingPoint, select_lines
 from omos.reader.tagger import Scorer, Tagger

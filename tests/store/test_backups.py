@@ -9,12 +9,12 @@ from sqlalchemy import delete, insert, select, text
 
 from omos.chat.devices import conversation_for
 from omos.domain import InputError
-from omos.store import copying, restoring
+from omos.guide.storage.snapshots import Source, pack, store_guide
+from omos.store import restoration, table_copies
 from omos.store.backups import back_up
-from omos.store.conversations import Author, Draft, append_message, create_conversation
+from omos.store.conversations import Author, UnsavedMessage, append_message, create_conversation
 from omos.store.database import Database
 from omos.store.engines import open_engine
-from omos.store.guides import Source, pack, store_guide
 from omos.store.schema import (
     NewerDatabaseError,
     all_tables,
@@ -68,7 +68,7 @@ def in_use(database, newcomer, work):
 
 
 def restore(file, database, *, replace):
-    return restoring.restore(file, database, replace=replace, keep_in=file.parent / "kept").rows
+    return restoration.restore(file, database, replace=replace, keep_in=file.parent / "kept").rows
 
 
 def contents(database, but=()):
@@ -92,7 +92,7 @@ def test_a_backup_restores_every_row_to_either_database(in_use, new_database, fi
     with target.writing() as db:
         # The second id belonged to a conversation that was deleted.
         assert create_conversation(db, REGION, None).id == 3
-        append_message(db, 1, Draft(author=Author.NEWCOMER, text="Danke"))
+        append_message(db, 1, UnsavedMessage(author=Author.NEWCOMER, text="Danke"))
         assert db.scalar(text("SELECT count(reply) FROM messages WHERE author != 'bot'")) == 0
 
 
@@ -110,11 +110,11 @@ def test_a_backup_shows_one_moment_of_a_busy_database(in_use, new_database, file
     def write_meanwhile(table):
         with in_use.writing() as db:
             started = create_conversation(db, REGION, None)
-            append_message(db, started.id, Draft(author=Author.NEWCOMER, text="Hallo"))
+            append_message(db, started.id, UnsavedMessage(author=Author.NEWCOMER, text="Hallo"))
         return insert(table)
 
     with monkeypatch.context() as patch:
-        patch.setattr(copying, "insert", write_meanwhile)
+        patch.setattr(table_copies, "insert", write_meanwhile)
         back_up(in_use, file)
     restore(file, target := new_database("sqlite"), replace=False)
 

@@ -1,12 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from omos.store import jobs
+from omos.jobs import job_queue
+from omos.jobs.work import Stage
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.store.signals import Service
-from omos.store.work import Stage
 
 STAGE = Stage("sample", Service.HANDOFF)
 
@@ -27,10 +27,10 @@ def on_replicas(database_url, action, times):
 
 
 def test_replicas_never_claim_the_same_job(database_url):
-    on_replicas(database_url, lambda db: jobs.enqueue(db, STAGE), 20)
+    on_replicas(database_url, lambda db: job_queue.enqueue(db, STAGE), 20)
 
     claimed = on_replicas(
-        database_url, lambda db: jobs.claim_next(db, STAGE.service, [STAGE.name]), 30
+        database_url, lambda db: job_queue.claim_next(db, STAGE.service, [STAGE.name]), 30
     )
 
     assert sorted((job.id, job.attempt) for job in claimed if job) == [(n, 1) for n in range(1, 21)]

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from omos.counselor_handoff import reviewed_answers
-from omos.counselor_handoff.accounts import account_by_email
-from omos.counselor_handoff.reviewed_answers import Wording
+from omos.reviewed_answers import reviewed_answers
+from omos.reviewed_answers.reviewed_answers import Wording
+from omos.staff.accounts import account_by_email
 from tests.support.chat import add_account
 
 ANSWER_FORM = {

@@ -9,14 +9,15 @@ from datetime import UTC, datetime, timedelta
 import httpx
 
 from omos.chat.devices import conversation_for
-from omos.counselor_handoff import accounts, desk
+from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import latest_case
-from omos.counselor_handoff.passwords import PasswordHash
 from omos.gateway.backend import Backend
 from omos.gateway.server import address_of, listen
-from omos.store.conversations import Author, Draft
+from omos.staff import accounts
+from omos.staff.passwords import PasswordHash
+from omos.store.conversations import Author, UnsavedMessage
 from omos.wiring.jobs import Duties
-from omos.wiring.serving import Product
+from omos.wiring.product import Product
 from tests.support.stages import GUIDES, REGION, MarkingTranslator
 
 API = "/api/v1"
@@ -83,7 +84,7 @@ def add_account(database, name="Ada", role="counselor", regions=(REGION,), passw
 
 def counselor_says(database, case, account, text, **fields):
     with database.writing() as db:
-        draft = Draft(author=Author.COUNSELOR, text=text, **fields)
+        draft = UnsavedMessage(author=Author.COUNSELOR, text=text, **fields)
         return desk.send_reply(db, case.id, account, draft)
 
 

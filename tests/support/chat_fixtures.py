@@ -6,15 +6,15 @@ import shutil
 import pytest
 from fastapi.testclient import TestClient
 
-from omos.chat.recovery import conclude_given_up
+from omos.chat.failed_questions import conclude_given_up
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
+from omos.jobs.executor import Executor
 from omos.settings import Settings, load_settings
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.schema import migrate
 from omos.wiring.jobs import build_handlers
-from omos.worker.executor import Executor
 from tests.support.chat import Clock, Newcomer, running_product
 from tests.support.servers import postgres_database
 from tests.support.stages import GUIDES, MarkingTranslator, ScriptedStages

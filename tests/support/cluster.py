@@ -9,9 +9,9 @@ from pathlib import Path
 
 import httpx
 
+from omos.guide.storage.snapshots import Source, pack, store_guide
 from omos.store.database import Database
 from omos.store.engines import open_engine
-from omos.store.guides import Source, pack, store_guide
 from omos.store.schema import migrate
 from omos.store.signals import Service
 from scripts.local_servers import bound_to_us

@@ -3,9 +3,9 @@
 from fastapi.testclient import TestClient
 from lxml import html
 
-from omos.counselor_handoff.sign_ins import start_sign_in
 from omos.gateway.inbox.cookies import LANGUAGE_COOKIE, VISIT_COOKIE
 from omos.gateway.inbox.forms import form_token
+from omos.staff.sign_ins import start_sign_in
 from tests.support.chat import add_account
 from tests.support.stages import REGION
 

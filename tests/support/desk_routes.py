@@ -7,10 +7,10 @@ from datetime import timedelta
 from sqlalchemy import insert
 
 from omos.counselor_handoff import appointments, desk
-from omos.counselor_handoff.accounts import set_password
 from omos.counselor_handoff.appointment_texts import Meeting
 from omos.counselor_handoff.cases import Ending, end_case
-from omos.counselor_handoff.passwords import hash_password
+from omos.staff.accounts import set_password
+from omos.staff.passwords import hash_password
 from omos.store.database import now
 from omos.store.tables.accounts import setup_links
 from omos.store.tokens import new_token, token_hash

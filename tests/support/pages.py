@@ -1,7 +1,7 @@
 """Small made-up guides."""
 
 from omos.domain import Guide, Line, Page
-from omos.guide.content import read_content
+from omos.guide.parser.content import read_content
 
 
 def page(name, *lines, language="de", region="teststadt", **fields):

@@ -1,6 +1,6 @@
 """The rows of the route-by-role matrix for the pages of editors and admins."""
 
-from omos.counselor_handoff import administration
+from omos.staff import administration
 from omos.store.tokens import new_token
 from tests.support.answers import ANSWER_FORM, approved_answer, drafted_answer
 from tests.support.chat import add_account

@@ -15,12 +15,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from omos.answering.ports import Inquiry, Proposal, Search
-from omos.answering.reading import SectionReader
+from omos.answering.section_reader import SectionReader
 from omos.cli.main import main
 from omos.guide.readable import readable_sections
+from omos.jobs import job_queue
+from omos.language.detection import reply_language
 from omos.reader.ports import Reading
-from omos.store import jobs
-from omos.translator.detection import reply_language
 from omos.wiring.jobs import Duties
 from tests.support.stages import ANSWER, READER_DECIDES, ScriptedStages
 
@@ -79,7 +79,7 @@ def _with_faults(handler, database):
         if _is_on("twice") and job.attempt == 1:
             # As if its lease had lapsed: a second worker gets the job while this one runs it.
             with database.writing() as db:
-                jobs.retry(db, job, timedelta(0))
+                job_queue.retry(db, job, timedelta(0))
         # Long enough for queues to form, and for jobs to overlap.
         time.sleep(0.02)
         _wait_while(f"hold-{handler.stage.service}")
@@ -112,7 +112,7 @@ def _allow_faults():
 
     cluster_worker.load_service = load_with_faults
     if seconds := os.environ.get("LEASE_SECONDS"):
-        jobs.LEASE = timedelta(seconds=float(seconds))
+        job_queue.LEASE = timedelta(seconds=float(seconds))
 
 
 if __name__ == "__main__":

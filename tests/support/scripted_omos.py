@@ -9,7 +9,7 @@ import threading
 from types import SimpleNamespace
 
 from omos.cli.main import main
-from omos.models import ModelUnavailableError
+from omos.inference.model_files import ModelUnavailableError
 from omos.wiring.jobs import Duties
 from tests.support.stages import ScriptedStages
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from omos.answering import notices
-from omos.answering.judgement import Judge, Thresholds
+from omos.answering.judge import Judge, Thresholds
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.domain import Danger, Guide, Line, Mode, Outcome, Page, Passage, Quote, Reply
 from omos.inference.weighing import Weighing

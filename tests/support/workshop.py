@@ -1,7 +1,7 @@
 """A small made-up question set, and volunteers who work on it."""
 
 from omos.store.tokens import new_token
-from omos.workshop import annotating
+from omos.workshop import annotations
 from omos.workshop.invitations import invite, open_invitation
 from omos.workshop.participants import admit_volunteer, find_volunteer
 from omos.workshop.questions import NewQuestion, Origin, add_question, all_questions
@@ -56,15 +56,15 @@ def ticked_by_two(database, selections):
             device = f"{token[:8]}{turn}"
             admit_volunteer(db, open_invitation(db, token), device, device)
             person = find_volunteer(db, REGION, device)
-            while question_id := annotating.hand_out(db, person):
-                question = annotating.get_task(db, person, question_id).question
+            while question_id := annotations.hand_out(db, person):
+                question = annotations.get_task(db, person, question_id).question
                 if question.text in selections:
                     lines = selections[question.text][turn]
-                    annotating.annotate(
+                    annotations.annotate(
                         db, person, question, lines, no_answer=not lines, comment=""
                     )
                 else:
-                    annotating.skip(db, person, question, "")
+                    annotations.skip(db, person, question, "")
 
 
 class Visitor(Staff):

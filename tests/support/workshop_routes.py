@@ -1,6 +1,6 @@
 """Who may use each of the workshop's routes. The access tests hold the app to this."""
 
-from omos.workshop.annotating import hand_out
+from omos.workshop.annotations import hand_out
 from omos.workshop.invitations import open_invitation
 from omos.workshop.participants import admit_member, find_member
 from tests.support.desk_routes import PUBLIC, STAFF, Route

@@ -14,12 +14,12 @@ from omos.cli.main import app
 from omos.domain import InputError, Mode
 from omos.evaluation.dataset import read_examples
 from omos.inference.differences import apply_difference, save_difference
-from omos.models import READER_BASE_MODEL, fetch_model
+from omos.inference.model_files import READER_BASE_MODEL, fetch_model
 from omos.reader.network import TaggerNetwork
 from omos.reader.windows import WindowCutter
 from omos.settings import Settings
 from omos.training.page_lessons import draw_lessons
-from omos.training.reader_fitting import fit, reader_plan
+from omos.training.reader_trainer import fit, reader_plan
 from omos.training.run import hold_out
 from omos.training.topics import group_translations, with_wrong_pages
 from omos.wiring.answering import build_reader

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from omos.llm import LlmServer, OpenAiStyleLlm
+from omos.inference.llm import LlmServer, OpenAiStyleLlm
 from omos.remote import Fault, RemoteError
 from omos.translator.chain import TranslatorChain
 from omos.translator.deepl_backend import DeeplBackend

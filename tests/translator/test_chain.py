@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from prometheus_client import REGISTRY
 
 from omos.remote import Fault, RemoteError
+from omos.translator.breaker import RestingBackend
 from omos.translator.chain import TranslatorChain
-from omos.translator.resting import RestingBackend
 from tests.support.translation import ScriptedBackend
 
 

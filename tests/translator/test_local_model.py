@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from omos.models import TRANSLATION_MODEL
+from omos.inference.model_files import TRANSLATION_MODEL
 from omos.translator.local_backend import LocalBackend
 from tests.support.loopback import Response, loopback_server
 

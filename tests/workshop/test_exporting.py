@@ -5,7 +5,7 @@ import pytest
 
 from omos.evaluation.dataset import read_examples
 from omos.evaluation.gold_pages import guide_questions
-from omos.guide.loading import load_guides
+from omos.guide.sources.local_files import load_guides
 from omos.training.run import hold_out
 from omos.training.topics import group_translations
 from omos.workshop import export

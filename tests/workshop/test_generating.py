@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from omos.workshop.screening import fingerprint, needs_its_page
+from omos.workshop.question_checks import fingerprint, needs_its_page
 from tests.support.llm import llm_failure
 from tests.support.workshop import stored
 from tests.workshop.scripted import ScriptedModel

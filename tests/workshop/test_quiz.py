@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from omos.wiring.workshop import build_model
-from omos.workshop.rating import rate_waiting
+from omos.workshop.quiz_ratings import rate_waiting
 from tests.support.desk import document_of, text_of
 from tests.support.llm import llm_failure
 from tests.support.stages import ScriptedStages

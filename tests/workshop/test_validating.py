@@ -5,7 +5,7 @@ from lxml import html
 
 from omos.wiring.workshop import build_model
 from omos.workshop.grader import grade
-from omos.workshop.prompting import UnusableReplyError
+from omos.workshop.prompts import UnusableReplyError
 from tests.support.workshop import LINES, add, stored, ticked_by_two
 
 VALIDATE = "workshop validate musterstadt"

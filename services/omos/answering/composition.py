@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from omos.answering.excerpts import completed
-from omos.answering.judgement import Finding, Judge, Thresholds
+from omos.answering.judge import Finding, Judge, Thresholds
 from omos.answering.ports import Excerpt, Search
 from omos.domain import Choice, LineKind, Mode
 from omos.guide.audiences import Group, leaves_out, statuses_named

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from omos import languages
 from omos.answering import notices
 from omos.answering.ports import Candidate, Excerpt, Inquiry
-from omos.answering.triage.verdict import Intent, Verdict
 from omos.domain import Outcome, Page, PageLink, Passage, Quote, RegionRules, Reply
 from omos.guide.audiences import addressing_title
 from omos.guide.sections import sections_of
+from omos.language import languages
 from omos.translator.ports import Translator
+from omos.triage.verdict import Intent, Verdict
 
 _SURROUNDING_LINES = 3
 _BETWEEN_HEADINGS = " › "

@@ -5,15 +5,15 @@ from functools import cache, partial
 
 from omos.answering import notices
 from omos.answering.delivery import with_verdict
+from omos.answering.interpreter import Interpreter
 from omos.answering.ports import Inquiry, Search
 from omos.answering.questions import Role, searches_for, without_marks
-from omos.answering.triage import Triage
-from omos.answering.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
-from omos.answering.understanding import Interpreter
 from omos.domain import About, Danger, HandoffPolicy, Question, Reply
+from omos.language.detection import emergency_language, message_language, reply_language
+from omos.language.romanised import Romanisation
 from omos.needs.catalogue import catalogue
-from omos.translator.detection import emergency_language, message_language, reply_language
-from omos.translator.romanised import Romanisation
+from omos.triage import Triage
+from omos.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
 
 _SEARCHED = (Intent.QUESTION, Intent.HIGH_STAKES)
 _CALLS_FOR_HELP = (*DANGERS, Intent.CRY, Intent.HIGH_STAKES, Intent.HUMAN)

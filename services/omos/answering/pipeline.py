@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from omos.answering import delivery, translation
 from omos.answering.intake import Intake
 from omos.answering.ports import Candidate, Inquiry
-from omos.answering.reading import SectionReader
 from omos.answering.retrieval import GuideSearch
+from omos.answering.section_reader import SectionReader
 from omos.answering.stage_order import run_stages
 from omos.domain import Guide, Question, Reply
 from omos.translator.ports import Translator

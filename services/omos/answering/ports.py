@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from omos import languages
-from omos.answering.triage.verdict import Verdict
 from omos.domain import Choice, Page, Question, Reply
 from omos.guide.audiences import Group
-from omos.languages import GERMAN
+from omos.language import languages
+from omos.language.languages import GERMAN
 from omos.needs.catalogue import Facet
+from omos.triage.verdict import Verdict
 
 # In these, the models learnt to hear danger, but would only guess at a need.
 _BEYOND_THE_MODELS = frozenset({"am", "ckb", "kmr", "ps", "so", "ti"})

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
-from omos.guide.sentences import split_message
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
+from omos.language.sentences import split_message
 
 _MOST_SEARCHES = 3
 _WORDS_THAT_STAND_ALONE = 5

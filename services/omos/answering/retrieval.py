@@ -5,19 +5,19 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 
-from omos import languages
+from omos.answering.interpreter import Interpreter, Understanding
 from omos.answering.ports import Candidate, Inquiry, Proposal, Search
 from omos.answering.questions import tidied
-from omos.answering.understanding import Interpreter, Understanding
 from omos.domain import Choice, Guide
 from omos.guide.audiences import Group, audience_of, leaves_out, statuses_named
-from omos.languages import GERMAN
+from omos.language import languages
+from omos.language.detection import message_language
+from omos.language.languages import GERMAN
 from omos.needs.catalogue import Need, catalogue
 from omos.needs.recognition import NoNeed, vague
 from omos.needs.sheet import SERVES, Lead, Sheet, lead_chances
 from omos.retriever.index import Place
 from omos.retriever.search import Hit, Query, Retriever
-from omos.translator.detection import message_language
 
 _PAGES = 10
 # What is read for one question: at most this many sections, and no more once this is reached.

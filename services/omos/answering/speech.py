@@ -8,9 +8,9 @@ from itertools import groupby
 from babel import Locale
 from babel.dates import format_date
 
-from omos import languages
-from omos.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
 from omos.domain import OpeningSpan, Reply
+from omos.language import languages
+from omos.language.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
 
 
 def say(language: str, *sentences: str) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from omos import languages
 from omos.answering.ports import Inquiry
-from omos.languages import GERMAN
+from omos.language import languages
+from omos.language.languages import GERMAN
 from omos.translator.ports import Translator
 
 

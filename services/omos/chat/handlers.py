@@ -9,17 +9,17 @@ from sqlalchemy import Connection, select
 
 from omos.answering.ports import Inquiry, Stages
 from omos.answering.stage_order import middle_stages
-from omos.chat.choosing import chosen_by, in_words
+from omos.chat.choices import chosen_by, in_words
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
 from omos.chat.stages import BY_NAME, DELIVER, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
 from omos.domain import HISTORY_MESSAGES, Question, Reply
+from omos.jobs.work import Finish, Handler, Job, Stage
 from omos.settings import Settings
 from omos.store.conversations import Author, Message, get_conversation, get_message, keep_german
 from omos.store.database import Database
 from omos.store.tables.conversations import messages
-from omos.store.work import Finish, Handler, Job, Stage
 
 _INQUIRY = TypeAdapter(Inquiry)
 

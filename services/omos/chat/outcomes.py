@@ -8,7 +8,6 @@ from sqlalchemy import Connection, insert
 
 from omos.answering.delivery import with_verdict
 from omos.answering.notices import stage_failed_reply, without_repetition
-from omos.answering.triage.verdict import Verdict
 from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import (
@@ -19,18 +18,19 @@ from omos.counselor_handoff.cases import (
     open_case_of,
     reopen_resolved,
 )
-from omos.counselor_handoff.regions import region_rules
 from omos.domain import HandoffPolicy, Outcome, Priority, RegionRules, Reply
-from omos.languages import GERMAN
-from omos.logs import log_fields
-from omos.metrics.serving import OUTCOME_SECONDS, OUTCOMES, language_label
-from omos.store import jobs
+from omos.jobs import job_queue
+from omos.jobs.work import Stage
+from omos.language.languages import GERMAN
+from omos.monitoring.chat_metrics import OUTCOME_SECONDS, OUTCOMES, language_label
+from omos.monitoring.logs import log_fields
+from omos.regions.region_settings import region_rules
 from omos.store.conversations import (
     Author,
     Conversation,
-    Draft,
     Event,
     Message,
+    UnsavedMessage,
     append_message,
     get_conversation,
     get_message,
@@ -40,7 +40,7 @@ from omos.store.conversations import (
 from omos.store.database import after_commit, announce_change, now
 from omos.store.signals import conversation_topic
 from omos.store.tables.conversations import outcomes
-from omos.store.work import Stage
+from omos.triage.verdict import Verdict
 
 # The outcome of a message on which the bot kept silent because a counselor had the case.
 WITH_COUNSELOR = "counselor"
@@ -56,7 +56,7 @@ logger = logging.getLogger(__name__)
 
 def pass_on(db: Connection, question: Message, stage: Stage, payload: str) -> None:
     """Give the question its next job, held while an earlier question is open."""
-    jobs.enqueue(
+    job_queue.enqueue(
         db,
         stage,
         payload,
@@ -90,21 +90,23 @@ def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> N
 
 
 def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:
-    draft = Draft(author=Author.BOT, text=plain_text(reply), language=reply.language, reply=reply)
+    draft = UnsavedMessage(
+        author=Author.BOT, text=plain_text(reply), language=reply.language, reply=reply
+    )
     return append_message(db, conversation.id, draft)
 
 
 def _has_turn(db: Connection, question: Message) -> bool:
-    first = jobs.first_question(db, question.conversation_id)
+    first = job_queue.first_question(db, question.conversation_id)
     return first is None or first.question_id is None or first.question_id > question.id
 
 
 def _call_next(db: Connection, conversation_id: int) -> None:
-    while (job := jobs.first_question(db, conversation_id)) and job.question_id:
+    while (job := job_queue.first_question(db, conversation_id)) and job.question_id:
         if job.stage != RECORD.name:
-            jobs.release(db, job)
+            job_queue.release(db, job)
             return
-        jobs.cancel(db, job)
+        job_queue.cancel(db, job)
         _record(db, get_message(db, job.question_id), _REPLY.validate_json(job.payload))
 
 

@@ -5,10 +5,10 @@ from sqlalchemy import Connection, update
 from omos.answering.notices import human_reply
 from omos.chat.outcomes import say
 from omos.counselor_handoff.cases import CaseReason, Ending, end_case, hand_off, open_case_of
-from omos.counselor_handoff.regions import region_rules
 from omos.domain import Outcome
-from omos.languages import GERMAN
-from omos.metrics.serving import RATINGS
+from omos.language.languages import GERMAN
+from omos.monitoring.chat_metrics import RATINGS
+from omos.regions.region_settings import region_rules
 from omos.store.conversations import get_conversation, lock_conversation, read_messages
 from omos.store.database import NotFoundError, after_commit, announce_change
 from omos.store.signals import conversation_topic

@@ -4,13 +4,13 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
-from omos.counselor_handoff.accounts import forget_disabled_accounts
-from omos.counselor_handoff.administration import forget_expired_links
 from omos.counselor_handoff.appointments import AppointmentState
-from omos.counselor_handoff.audit import forget_old_actions
-from omos.counselor_handoff.reviewed_answers import forget_retired_answers
-from omos.counselor_handoff.sign_ins import forget_expired_sign_ins
 from omos.domain import OPEN_CASE_GRACE
+from omos.reviewed_answers.reviewed_answers import forget_retired_answers
+from omos.staff.accounts import forget_disabled_accounts
+from omos.staff.administration import forget_expired_links
+from omos.staff.audit import forget_old_actions
+from omos.staff.sign_ins import forget_expired_sign_ins
 from omos.store.database import Database, announce_change
 from omos.store.rate_limits import forget_lapsed_counters
 from omos.store.revocations import record_deletion

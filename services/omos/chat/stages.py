@@ -1,7 +1,7 @@
 """The stages of a question as jobs, and the services that run them."""
 
+from omos.jobs.work import Stage
 from omos.store.signals import Service
-from omos.store.work import Stage
 
 # The model-based emergency check: ahead of other work, and never held behind a question.
 TRIAGE = Stage("triage", Service.RETRIEVER, priority=0, deadline_seconds=30)

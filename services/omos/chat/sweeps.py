@@ -3,13 +3,13 @@
 from datetime import timedelta
 from functools import partial
 
-from omos.chat.recovery import conclude_given_up, end_overdue_questions
+from omos.chat.failed_questions import conclude_given_up, end_overdue_questions
 from omos.chat.retention import enforce_retention
 from omos.counselor_handoff.desk import return_stale_claims
-from omos.settings.serving import ServingSettings
+from omos.jobs.recovery import recover_jobs
+from omos.jobs.work import Sweep
+from omos.settings.server import ServingSettings
 from omos.store.database import Database
-from omos.store.job_recovery import recover_jobs
-from omos.store.work import Sweep
 
 
 def chat_sweeps(database: Database, settings: ServingSettings) -> list[Sweep]:

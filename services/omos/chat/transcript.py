@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from zoneinfo import ZoneInfo
 
 from omos.answering.notices import machine_translated_notice
-from omos.catalogues import SOURCE_LANGUAGE, catalogue
 from omos.chat.quotations import by_heading, by_page, tappable_links
-from omos.counselor_handoff.regions import TIME_ZONE
 from omos.domain import Quote, Reply
+from omos.language.catalogues import SOURCE_LANGUAGE, catalogue
+from omos.regions.region_settings import TIME_ZONE
 from omos.store.conversations import Author, Message
 
 

@@ -14,8 +14,8 @@ from omos.domain import InputError
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-    from omos.counselor_handoff.accounts import Account
     from omos.settings import Settings
+    from omos.staff.accounts import Account
 
 app = typer.Typer(help="Invite, list, change and disable the staff.", no_args_is_help=True)
 
@@ -48,8 +48,8 @@ def invite(
     data_dir: DataDir = None,
 ) -> None:
     """Create an account, and print the link at which its owner chooses a password."""
-    from omos.counselor_handoff import administration
-    from omos.counselor_handoff.accounts import Profile, Role
+    from omos.staff import administration
+    from omos.staff.accounts import Profile, Role
     from omos.store.tokens import new_token
     from omos.wiring.installed_guides import check_staff_regions
 
@@ -70,7 +70,7 @@ def list_accounts(
     data_dir: DataDir = None,
 ) -> None:
     """Show every account."""
-    from omos.counselor_handoff import accounts
+    from omos.staff import accounts
 
     with opened_database(data_dir) as (_, database), database.reading() as db:
         found = accounts.list_accounts(db)
@@ -94,7 +94,7 @@ def change(
     data_dir: DataDir = None,
 ) -> None:
     """Change what is named and keep the rest. The regions given replace the old ones."""
-    from omos.counselor_handoff.accounts import Role
+    from omos.staff.accounts import Role
 
     named = {"name": name, "email": new_email, "role": role and Role(role)}
     values: dict[str, object] = {key: value for key, value in named.items() if value is not None}
@@ -120,7 +120,7 @@ def enable(email: Email, data_dir: DataDir = None) -> None:
 @app.command()
 def reset(email: Email, data_dir: DataDir = None) -> None:
     """Print a link at which the account's owner chooses a new password."""
-    from omos.counselor_handoff.administration import issue_password_link
+    from omos.staff.administration import issue_password_link
     from omos.store.tokens import new_token
 
     token = new_token()
@@ -132,7 +132,7 @@ def reset(email: Email, data_dir: DataDir = None) -> None:
 @app.command()
 def sign_out(email: Email, data_dir: DataDir = None) -> None:
     """End the account's sign-ins on every device."""
-    from omos.counselor_handoff.administration import revoke_sign_ins
+    from omos.staff.administration import revoke_sign_ins
 
     with opened_database(data_dir) as (_, database), database.writing() as db:
         revoke_sign_ins(db, None, _account(db, email).id)
@@ -140,7 +140,7 @@ def sign_out(email: Email, data_dir: DataDir = None) -> None:
 
 
 def _change(data_dir: DataDir, email: str, values: dict[str, Any]) -> None:
-    from omos.counselor_handoff.administration import change_account
+    from omos.staff.administration import change_account
     from omos.wiring.installed_guides import check_staff_regions
 
     with opened_database(data_dir) as (settings, database), database.writing() as db:
@@ -152,7 +152,7 @@ def _change(data_dir: DataDir, email: str, values: dict[str, Any]) -> None:
 
 
 def _account(db: "Connection", email: str) -> "Account":
-    from omos.counselor_handoff.accounts import account_by_email
+    from omos.staff.accounts import account_by_email
 
     if account := account_by_email(db, email):
         return account
@@ -160,7 +160,7 @@ def _account(db: "Connection", email: str) -> "Account":
 
 
 def _scope(regions: list[str] | None, all_regions: bool) -> tuple[str, ...] | None:
-    from omos.counselor_handoff.regions import checked_region
+    from omos.regions.region_settings import checked_region
 
     if regions and all_regions:
         raise InputError("Give either --region or --all-regions.")
@@ -174,7 +174,7 @@ def _row(account: "Account") -> tuple[str, ...]:
 
 
 def _print_link(settings: "Settings", token: str) -> None:
-    from omos.counselor_handoff.administration import PASSWORD_LINK_LIFETIME, PASSWORD_PATH
+    from omos.staff.administration import PASSWORD_LINK_LIFETIME, PASSWORD_PATH
 
     days = PASSWORD_LINK_LIFETIME.days
     print(f"Pass this link on in private. It works once, within {days} days.", file=sys.stderr)

@@ -84,7 +84,7 @@ def _read_batch(file: Path) -> dict[int, _BatchLine]:
 def _reply(question: Question, answer: Callable[[Question], Reply]) -> tuple[Reply, str | None]:
     """Every line gets a result, so that a batch stays in step; a refused one also the cause."""
     from omos.answering import notices
-    from omos.translator.detection import reply_language
+    from omos.language.detection import reply_language
 
     try:
         question = replace(question, text=checked_message(question.text))

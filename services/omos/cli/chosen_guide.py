@@ -21,7 +21,7 @@ RegionOption = Annotated[str | None, typer.Option(help="A stored region, or one 
 
 
 def chosen_guide(settings: "Settings", pages: Sequence[Path] | None, region: str | None) -> Guide:
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.wiring.installed_guides import default_regions, guide_of
 
     if pages:

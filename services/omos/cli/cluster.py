@@ -47,8 +47,8 @@ def worker(
     """Run the jobs of one service, for gateways that run elsewhere."""
     overran = False
     with _member(host, port) as (settings, cluster, listener):
+        from omos.jobs.thread_runner import THREADS
         from omos.wiring.cluster_worker import Worker
-        from omos.worker.threads import THREADS
 
         this_worker = Worker(settings, cluster, service)
         with suppress(KeyboardInterrupt):
@@ -60,9 +60,9 @@ def worker(
 
 def setup_link() -> None:
     """Print a link that creates the first account of the inbox."""
-    from omos.counselor_handoff.accounts import issue_setup_token
     from omos.gateway.app import SETUP_PATH
     from omos.settings import load_settings
+    from omos.staff.accounts import issue_setup_token
     from omos.wiring.store import open_database
 
     settings = load_settings()
@@ -82,7 +82,7 @@ def _member(host: str, port: int) -> Iterator[tuple["Settings", "Cluster", "sock
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         from omos.gateway.server import address_of, listen
-        from omos.logs import configure_logging
+        from omos.monitoring.logs import configure_logging
         from omos.settings import load_settings
         from omos.wiring.cluster import join_cluster
 

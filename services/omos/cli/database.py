@@ -100,7 +100,7 @@ def restore(
 
 def _settings(data_dir: Path | None) -> "Settings":
     from omos.settings import load_settings
-    from omos.store.restoring import forget_replaced
+    from omos.store.restoration import forget_replaced
     from omos.wiring.store import folder_of_replaced
 
     settings = load_settings(data_dir=data_dir)

@@ -71,18 +71,20 @@ def score(
     fail_under: FailUnderOption = None,
 ) -> None:
     """Score a file of predictions. Main metric: sentence.f1."""
-    from omos.evaluation import reading
+    from omos.evaluation import line_selection
     from omos.evaluation.dataset import read_predictions
     from omos.evaluation.result import Run
     from omos.settings import load_settings
 
     outputs = Outputs(as_json, report, metrics, fail_under)
-    minimums = outputs.check(reading.METRICS, reading.MAIN_METRIC, [gold, predictions])
+    minimums = outputs.check(
+        line_selection.METRICS, line_selection.MAIN_METRIC, [gold, predictions]
+    )
     dataset = DatasetChoice(gold, data, split, language).load(load_settings())
     selected = read_predictions(predictions, dataset.examples)
-    evaluation = reading.evaluate_selections(
+    evaluation = line_selection.evaluate_selections(
         dataset.examples,
-        [reading.Selection(selected[example.id]) for example in dataset.examples],
+        [line_selection.Selection(selected[example.id]) for example in dataset.examples],
         question_language=dataset.question_language,
     )
     run = Run(command="score", dataset=dataset.name, conditions={"predictions": predictions.name})
@@ -112,7 +114,7 @@ def reader(
     fail_under: FailUnderOption = None,
 ) -> None:
     """Run the reader on each question with its own page. Main metric: sentence.f1."""
-    from omos.evaluation import reading
+    from omos.evaluation import line_selection
     from omos.evaluation.result import Run
     from omos.settings import load_settings
 
@@ -120,7 +122,7 @@ def reader(
     if threshold != _DEFAULT_THRESHOLD and not explicit:
         raise InputError("--threshold has no effect alone; add --unanswerability explicit.")
     outputs = Outputs(as_json, report, metrics, fail_under, predictions)
-    minimums = outputs.check(reading.METRICS, reading.MAIN_METRIC, [gold])
+    minimums = outputs.check(line_selection.METRICS, line_selection.MAIN_METRIC, [gold])
     settings = load_settings(mode=mode)
     choice = DatasetChoice(gold, data, split, language, retranslated, question_language)
     dataset = choice.load(settings)
@@ -128,7 +130,7 @@ def reader(
     from omos.wiring.answering import build_reader
 
     model = build_reader(settings)
-    selections = reading.replay_reader(
+    selections = line_selection.replay_reader(
         dataset.examples,
         model,
         settings.mode,
@@ -138,7 +140,7 @@ def reader(
     if predictions:
         pairs = zip(dataset.examples, selections, strict=True)
         save(predictions, json.dumps({example.id: each.lines for example, each in pairs}) + "\n")
-    evaluation = reading.evaluate_selections(
+    evaluation = line_selection.evaluate_selections(
         dataset.examples, selections, question_language=dataset.question_language
     )
     conditions = {
@@ -168,7 +170,7 @@ def retriever(
     from omos.evaluation import retrieval
     from omos.evaluation.gold_pages import guide_questions
     from omos.evaluation.result import Run
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
     outputs = Outputs(as_json, report, metrics, fail_under)
@@ -208,7 +210,7 @@ def pipeline(
     from omos.evaluation.gold_pages import guide_questions
     from omos.evaluation.pipeline import MAIN_METRIC, evaluate_pipeline, pipeline_metrics
     from omos.evaluation.result import Run
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
     removals = [name for name in ("own", "all") if remove in (name, Removal.BOTH)]
@@ -238,7 +240,7 @@ def messages(
     """Check each message's outcome against the expected one. Main metric: right."""
     from omos.evaluation import messages as cases
     from omos.evaluation.result import Run
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
     labelled = cases.read_messages(file)
@@ -269,7 +271,7 @@ def cases(
     """Check whether each reply quotes lines that help. Main metric: helped.all."""
     from omos.evaluation import everyday
     from omos.evaluation.result import Run
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
     guides = load_guides(pages)

@@ -12,9 +12,9 @@ from omos.cli.sheet import sheet
 from omos.domain import InputError, OmosError
 
 if TYPE_CHECKING:
+    from omos.guide.storage.snapshots import StoredGuide
     from omos.settings import Settings
     from omos.store.database import Database
-    from omos.store.guides import StoredGuide
 
 app = typer.Typer(help="Fetch, list, inspect and remove guides.", no_args_is_help=True)
 app.command()(sheet)
@@ -37,7 +37,7 @@ def sync(
     data_dir: DataDir = None,
 ) -> None:
     """Fetch regions from the Integreat CMS, or import files. A running OMoS picks them up."""
-    from omos.guide.cms import region_names
+    from omos.guide.sources.cms import region_names
 
     named = region_names([*(regions or ()), *(region or ())])
     if sum(map(bool, (named, pages, sample))) > 1:
@@ -57,9 +57,9 @@ def list_guides(data_dir: DataDir = None) -> None:
     """Show the stored guides, their age and what went wrong in the last sync."""
     from babel.dates import format_timedelta
 
-    from omos.store.guide_paths import recorded_paths
-    from omos.store.guide_syncs import sync_states
-    from omos.store.guides import UNQUOTED_AFTER, stored_guides
+    from omos.guide.storage.paths import recorded_paths
+    from omos.guide.storage.snapshots import UNQUOTED_AFTER, stored_guides
+    from omos.guide.storage.sync_schedule import sync_states
 
     with opened_database(data_dir) as (settings, database), database.reading() as db:
         guides, states, paths = stored_guides(db), sync_states(db), recorded_paths(db)
@@ -83,7 +83,7 @@ def list_guides(data_dir: DataDir = None) -> None:
 @app.command()
 def remove(region: str, data_dir: DataDir = None) -> None:
     """Stop serving and fetching a region. Its conversations stay."""
-    from omos.store.guides import remove_guide
+    from omos.guide.storage.snapshots import remove_guide
 
     with opened_database(data_dir, deletes=True) as (settings, database):
         if region in settings.regions:
@@ -95,9 +95,9 @@ def remove(region: str, data_dir: DataDir = None) -> None:
 
 
 def _import(database: "Database", paths: Sequence[Path], accept_shrink: bool) -> None:
-    from omos.guide.loading import load_guides
-    from omos.store.guides import stored_guides
-    from omos.worker.guide_replacement import import_guides
+    from omos.guide.sources.local_files import load_guides
+    from omos.guide.storage.replacement import import_guides
+    from omos.guide.storage.snapshots import stored_guides
 
     changes = import_guides(database, load_guides(paths).values(), accept_shrink=accept_shrink)
     with database.reading() as db:
@@ -109,9 +109,9 @@ def _import(database: "Database", paths: Sequence[Path], accept_shrink: bool) ->
 def _fetch(
     settings: "Settings", database: "Database", named: Sequence[str], accept_shrink: bool
 ) -> None:
-    from omos.store.guide_paths import forget_paths
-    from omos.store.guide_syncs import synced_regions
-    from omos.store.guides import stored_guides
+    from omos.guide.storage.paths import forget_paths
+    from omos.guide.storage.snapshots import stored_guides
+    from omos.guide.storage.sync_schedule import synced_regions
     from omos.wiring.guides import build_sync
 
     with database.reading() as db:

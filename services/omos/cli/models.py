@@ -18,7 +18,7 @@ def pull(
 ) -> None:
     """Download every model that the settings use, so that OMoS then needs no internet."""
     from omos.settings import load_settings
-    from omos.wiring.pulling import pull_models
+    from omos.wiring.model_downloads import pull_models
 
     settings = load_settings(models_dir=to)
     for folder in pull_models(settings):

@@ -9,7 +9,7 @@ from omos.cli.records import DataDir, as_columns, opened_database
 from omos.domain import HandoffPolicy, InputError
 
 if TYPE_CHECKING:
-    from omos.counselor_handoff.regions import RegionSettings
+    from omos.regions.region_settings import RegionSettings
 
 app = typer.Typer(help="Show and change a region's settings.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ class Cases(StrEnum):
 @app.command()
 def show(region: Region, as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """Show a region's settings, or the defaults if it has set nothing."""
-    from omos.counselor_handoff.regions import checked_region, get_region_settings
+    from omos.regions.region_settings import checked_region, get_region_settings
     from omos.wiring.installed_guides import check_regions
 
     region = checked_region(region)
@@ -65,8 +65,8 @@ def set_region(
     data_dir: DataDir = None,
 ) -> None:
     """Change what is named and keep the rest. An empty value ("") restores the default."""
-    from omos.counselor_handoff.opening_hours import read_days
-    from omos.counselor_handoff.regions import change_region, checked_region, lock_region_settings
+    from omos.regions.opening_hours import read_days
+    from omos.regions.region_settings import change_region, checked_region, lock_region_settings
     from omos.wiring.installed_guides import check_regions
 
     region = checked_region(region)
@@ -111,7 +111,7 @@ def _numbers(current: dict[str, str], changes: list[str]) -> dict[str, str]:
 
 
 def _described(region: str, settings: "RegionSettings") -> str:
-    from omos.counselor_handoff.opening_hours import WEEKDAYS, write_day
+    from omos.regions.opening_hours import WEEKDAYS, write_day
 
     days = {day: write_day(number, settings.opening_hours) for number, day in enumerate(WEEKDAYS)}
     numbers = (f"{service}={number}" for service, number in settings.emergency_numbers.items())

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from omos.gateway.backend import Backend
     from omos.settings import Settings
     from omos.wiring.jobs import Duties
-    from omos.wiring.serving import SearchingStages
+    from omos.wiring.product import SearchingStages
 
 
 def serve(
@@ -32,11 +32,11 @@ def serve(
 ) -> None:
     """Run the chat, the inbox and the workers in one process."""
     from omos.gateway.server import address_of, listen
-    from omos.guide.cms import region_names
-    from omos.logs import configure_logging
+    from omos.guide.sources.cms import region_names
+    from omos.monitoring.logs import configure_logging
     from omos.settings import load_settings
     from omos.wiring.installed_guides import unstored_guides
-    from omos.wiring.serving import Product
+    from omos.wiring.product import Product
     from omos.wiring.translation import announce_translator, build_translator
 
     settings = load_settings(data_dir=data_dir)
@@ -70,8 +70,8 @@ def serve(
 
 def _named_guides(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
     """Return the guides from files, and see that the regions' guides are stored."""
-    from omos.guide.loading import load_guides
-    from omos.store.guide_paths import forget_paths, record_paths
+    from omos.guide.sources.local_files import load_guides
+    from omos.guide.storage.paths import forget_paths, record_paths
     from omos.wiring.guides import opened_database, prepare_regions
 
     guides = load_guides(pages) if pages else {}
@@ -89,8 +89,8 @@ def _named_guides(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
 
 
 def print_addresses(backend: "Backend", local_address: str) -> None:
-    from omos.counselor_handoff.accounts import issue_setup_token
     from omos.gateway.app import CHAT_PATH, INBOX_PATH, SETUP_PATH
+    from omos.staff.accounts import issue_setup_token
 
     base = str(backend.settings.public_url or local_address).rstrip("/")
     with backend.database.writing() as db:

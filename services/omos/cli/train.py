@@ -50,7 +50,7 @@ def train(
     _make_folder(out)
 
     from omos.inference import SHIPPED_WEIGHTS
-    from omos.models import fetch_model
+    from omos.inference.model_files import fetch_model
     from omos.training import run
     from omos.wiring.models import reader_base_model
 
@@ -68,7 +68,7 @@ def train(
 
 
 def _make_everything(recipe: Path, data: Path, out: Path) -> None:
-    from omos.models import fetch_model
+    from omos.inference.model_files import fetch_model
     from omos.settings import load_settings
     from omos.training.corpus import load_corpus
     from omos.training.recipe import FINAL, Recipe

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from omos import languages
 from omos.cli.evaluate_outputs import save
 from omos.cli.records import DataDir, as_columns, opened_database
 from omos.domain import Guide, InputError, Mode, OmosError
+from omos.language import languages
 
 if TYPE_CHECKING:
     from omos.settings import Settings
@@ -94,8 +94,8 @@ def import_questions(
     data_dir: DataDir = None,
 ) -> None:
     """Add existing questions. If a file has a fault, nothing is added."""
-    from omos.workshop.finding_pages import PageFinder
-    from omos.workshop.importing import read_questions, store_questions
+    from omos.workshop.page_lookup import PageFinder
+    from omos.workshop.question_files import read_questions, store_questions
 
     with opened_database(data_dir) as (settings, database):
         finder = PageFinder(_guide(settings, region, pages) if pages else _stored(settings, region))
@@ -155,7 +155,7 @@ def validate(
 @app.command()
 def merge(first: Path, second: Path) -> None:
     """Print the gold answers from two people's selections, each {"<id>": [line numbers]}."""
-    from omos.workshop.merging import merge_files
+    from omos.workshop.selection_files import merge_files
 
     merged = merge_files(first, second)
     print(json.dumps(merged.answers))
@@ -199,7 +199,7 @@ def compete(
     """Have the chat as configured, or an answer file, take the quiz. Prints the leaderboard."""
     from omos.files import read_json_lines
     from omos.wiring.workshop import build_model
-    from omos.workshop import rating, systems
+    from omos.workshop import quiz_ratings, systems
     from omos.workshop.leaderboard import leaderboard
     from omos.workshop.quiz import quiz_questions
 
@@ -226,9 +226,9 @@ def compete(
             _enter_chat(configured, database, _guide(settings, region, pages), questions)
         if retry:
             with database.writing() as db:
-                rating.reopen_skipped(db, region)
+                quiz_ratings.reopen_skipped(db, region)
         with _counted(None, {}) as tally:
-            rating.rate_region(database, model, region, tally)
+            quiz_ratings.rate_region(database, model, region, tally)
         with database.reading() as db:
             print(_as_table(leaderboard(db, region)))
 
@@ -247,7 +247,7 @@ def _enter_chat(
 
 
 def _guide(settings: "Settings", region: str, pages: list[Path] | None) -> Guide:
-    from omos.guide.loading import load_guides
+    from omos.guide.sources.local_files import load_guides
     from omos.wiring.installed_guides import guide_of
 
     if not pages:

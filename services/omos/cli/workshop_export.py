@@ -8,10 +8,10 @@ from pathlib import Path
 
 from babel import Locale
 
-from omos import languages
 from omos.cli.evaluate_outputs import save
 from omos.domain import InputError, OmosError
 from omos.files import read_json_lines
+from omos.language import languages
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.wiring.translation import build_translator

@@ -1,1 +1,1 @@
-"""Cases, and the people who answer them."""
+"""Cases, with their notes, drafts and appointments."""

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 from babel.dates import format_date
 from icalendar import Calendar, Event
 
-from omos import languages
-from omos.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
-from omos.counselor_handoff.regions import TIME_ZONE
+from omos.language import languages
+from omos.language.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
+from omos.regions.region_settings import TIME_ZONE
 
 _DOMAIN = "appointments"
 

@@ -8,17 +8,17 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, insert, select, update
 
 from omos.counselor_handoff import desk
-from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.appointment_texts import Meeting, cancellation_text, proposal_text
-from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.cases import CaseReason, reopen_resolved, start_waiting
 from omos.domain import InputError
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
+from omos.staff.accounts import Account
+from omos.staff.audit import record_action
 from omos.store.conversations import (
     Author,
     Conversation,
-    Draft,
     Event,
+    UnsavedMessage,
     already_sent,
     append_message,
     lock_conversation,
@@ -77,7 +77,7 @@ def propose(
     if replaced:
         _change(db, case.conversation_id, replaced, AppointmentState.CANCELLED)
     in_german = replace(meeting, bring=meeting.bring_original or meeting.bring)
-    draft = Draft(
+    draft = UnsavedMessage(
         author=Author.COUNSELOR,
         text=proposal_text(meeting, language, replaced),
         german=proposal_text(in_german, GERMAN, replaced),
@@ -94,7 +94,7 @@ def cancel(db: Connection, case_id: int, account: Account, sequence: int) -> Non
     """Call it off in a message as well, since some clients show no events."""
     case = desk.lock_case(db, case_id, account)
     appointment = _changeable(db, get_appointment(db, case.conversation_id, sequence))
-    draft = Draft(
+    draft = UnsavedMessage(
         author=Author.COUNSELOR,
         text=cancellation_text(appointment, appointment.language),
         german=cancellation_text(appointment, GERMAN),
@@ -158,4 +158,4 @@ def _change(
 ) -> None:
     is_it = appointments.c.message_id == appointment.message_id
     db.execute(update(appointments).where(is_it).values(state=state))
-    append_message(db, conversation_id, Draft(author=Author.SYSTEM, event=_EVENTS[state]))
+    append_message(db, conversation_id, UnsavedMessage(author=Author.SYSTEM, event=_EVENTS[state]))

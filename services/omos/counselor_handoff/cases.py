@@ -8,11 +8,11 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Executable, func, insert, select, update
 
-from omos.counselor_handoff.german import request_german
-from omos.counselor_handoff.notifications import notify_staff
+from omos.counselor_handoff.german_requests import request_german
 from omos.domain import Priority
-from omos.metrics.serving import HANDOFFS
-from omos.store.conversations import Author, Conversation, Draft, Event, append_message
+from omos.monitoring.chat_metrics import HANDOFFS
+from omos.regions.notifications import notify_staff
+from omos.store.conversations import Author, Conversation, Event, UnsavedMessage, append_message
 from omos.store.database import after_commit, announce_change, now
 from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.store.signals import QUEUE_TOPIC, conversation_topic
@@ -188,7 +188,7 @@ def change_case(db: Connection, case: Case, **values: object) -> Case:
 
 
 def tell_newcomer(db: Connection, case: Case, event: Event, account_id: int | None = None) -> None:
-    draft = Draft(author=Author.SYSTEM, event=event, account_id=account_id)
+    draft = UnsavedMessage(author=Author.SYSTEM, event=event, account_id=account_id)
     append_message(db, case.conversation_id, draft)
 
 

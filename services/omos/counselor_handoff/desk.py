@@ -6,8 +6,6 @@ from functools import partial
 
 from sqlalchemy import Connection, and_, or_, select, update
 
-from omos.counselor_handoff.accounts import Account, list_accounts
-from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.cases import (
     Case,
     CaseState,
@@ -20,12 +18,14 @@ from omos.counselor_handoff.cases import (
     tell_newcomer,
 )
 from omos.domain import InputError, Priority, checked_message
-from omos.metrics.serving import COUNSELOR_WAIT_SECONDS
+from omos.monitoring.chat_metrics import COUNSELOR_WAIT_SECONDS
+from omos.staff.accounts import Account, list_accounts
+from omos.staff.audit import record_action
 from omos.store.conversations import (
     Author,
-    Draft,
     Event,
     Message,
+    UnsavedMessage,
     already_sent,
     append_message,
     lock_conversation,
@@ -77,7 +77,7 @@ def reassign(db: Connection, case_id: int, account: Account, colleague: Account)
     return _give_to(db, case, colleague)
 
 
-def send_reply(db: Connection, case_id: int, account: Account, draft: Draft) -> Message:
+def send_reply(db: Connection, case_id: int, account: Account, draft: UnsavedMessage) -> Message:
     """Send the draft in the account's name, claiming the case if it still waits."""
     case = lock_case(db, case_id, account)
     sent = already_sent(db, case.conversation_id, draft.client_id)

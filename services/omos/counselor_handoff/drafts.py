@@ -10,9 +10,9 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select
 
-from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.cases import Case
 from omos.counselor_handoff.desk import lock_case, renew_claim
+from omos.staff.accounts import Account
 from omos.store.tables.desk import drafts
 from omos.store.tokens import text_digest
 

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection, insert, select
 
-from omos.counselor_handoff.accounts import Account
-from omos.counselor_handoff.audit import record_action
 from omos.counselor_handoff.desk import lock_case
 from omos.domain import checked_message
+from omos.staff.accounts import Account
+from omos.staff.audit import record_action
 from omos.store.database import announce_change, now
 from omos.store.signals import conversation_topic
 from omos.store.tables.accounts import accounts

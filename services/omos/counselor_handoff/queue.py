@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from omos.counselor_handoff.accounts import Account
 from omos.counselor_handoff.cases import Case, CaseState, fetch_cases
+from omos.staff.accounts import Account
 from omos.store.conversations import Author
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import messages

@@ -16,7 +16,7 @@ from omos.evaluation.records import checked_record
 from omos.evaluation.replies import Observation, observe
 from omos.evaluation.result import Breakdown, Evaluation, Figure, Group, Mistake
 from omos.files import read_json_lines
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
 
 MAIN_METRIC = "helped.all"
 METRICS = {

@@ -6,7 +6,7 @@ from typing import Any
 from prometheus_client import CollectorRegistry, generate_latest
 
 from omos.evaluation.result import Breakdown, Evaluation, Run
-from omos.metrics.evaluation import EvaluationGauges
+from omos.monitoring.evaluation_metrics import EvaluationGauges
 
 # Far below the noise, yet fine enough that rounding again to one decimal is safe.
 _DECIMALS = 4

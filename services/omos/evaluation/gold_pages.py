@@ -12,8 +12,8 @@ from pydantic import BeforeValidator, Field, ValidationError
 from omos.domain import Guide, InputError, Page
 from omos.evaluation.dataset import Example, Id
 from omos.files import read_json
-from omos.guide.export import PagePath, Record
-from omos.languages import GERMAN
+from omos.guide.sources.export import PagePath, Record
+from omos.language.languages import GERMAN
 
 
 @dataclass(frozen=True, slots=True)

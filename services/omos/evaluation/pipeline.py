@@ -7,8 +7,8 @@ from omos.domain import Guide, Outcome, Question
 from omos.evaluation.bootstrap import estimate, share
 from omos.evaluation.gold_pages import GuideQuestion
 from omos.evaluation.journal import Journal
+from omos.evaluation.line_selection import marked_page
 from omos.evaluation.ports import Answerer
-from omos.evaluation.reading import marked_page
 from omos.evaluation.replies import QUESTION_OUTCOMES, Observation, observe
 from omos.evaluation.result import Evaluation, Mistake
 

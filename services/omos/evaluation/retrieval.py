@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from omos.evaluation.bootstrap import estimate, share
 from omos.evaluation.gold_pages import GuideQuestion
 from omos.evaluation.journal import Journal
+from omos.evaluation.line_selection import marked_page
 from omos.evaluation.ports import Searcher
-from omos.evaluation.reading import marked_page
 from omos.evaluation.result import Evaluation, MarkedLine, Mistake, ShownPage
-from omos.evaluation.wording import as_keywords, with_typos
+from omos.evaluation.rewordings import as_keywords, with_typos
 
 _DEPTHS = (1, 3, 10)
 # Each wording's prefix in a metric's name, and its label.

@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from omos.gateway import health
 from omos.gateway.api import appointments, conversation, devices, handoff, regions
 from omos.gateway.backend import Backend
-from omos.gateway.chat_page import routes as chat_page
+from omos.gateway.chat import routes as chat_page
 from omos.gateway.errors import install_error_handlers
 from omos.gateway.inbox import public_answer
 from omos.gateway.inbox.app import create_inbox

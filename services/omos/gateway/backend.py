@@ -8,9 +8,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from omos.answering.ports import Candidate
-from omos.chat.accepting import Limits
+from omos.chat.arrivals import Limits
 from omos.domain import Guide
-from omos.metrics.access import MetricsAccess
+from omos.gateway.metrics_access import MetricsAccess
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.translator.ports import Translator

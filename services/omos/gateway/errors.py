@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.answering.notices import busy_notice
-from omos.chat.accepting import OverloadedError
+from omos.chat.arrivals import OverloadedError
 from omos.domain import EmergencyNumber, InputError, OmosError, RegionRules
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
 from omos.store.database import ConflictError, DatabaseUnavailableError, NotFoundError
 from omos.store.rate_limits import RateLimitedError
 

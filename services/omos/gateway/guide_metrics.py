@@ -1,10 +1,10 @@
 """Measures the guides for a scrape."""
 
 from omos.gateway.backend import Backend
-from omos.metrics.guides import AGE_SECONDS, PAGES, SYNC_FAILURES
+from omos.guide.storage.snapshots import stored_guides
+from omos.guide.storage.sync_schedule import sync_states, synced_regions
+from omos.monitoring.guide_metrics import AGE_SECONDS, PAGES, SYNC_FAILURES
 from omos.store.database import now
-from omos.store.guide_syncs import sync_states, synced_regions
-from omos.store.guides import stored_guides
 
 
 def measure_guides(backend: Backend) -> None:

@@ -9,11 +9,11 @@ from omos.counselor_handoff.cases import waiting_cases
 from omos.domain import Priority
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.guide_metrics import measure_guides
-from omos.metrics import serving
-from omos.metrics.evaluation import LAST_EVALUATIONS
+from omos.jobs.job_queue import backlogs
+from omos.monitoring import chat_metrics
+from omos.monitoring.evaluation_metrics import LAST_EVALUATIONS
 from omos.store.database import DatabaseUnavailableError, now
 from omos.store.evaluations import measure_evaluations
-from omos.store.jobs import backlogs
 
 router = APIRouter(include_in_schema=False)
 
@@ -42,26 +42,26 @@ def metrics(request: Request, backend: TheBackend) -> Response:
         _measure_queues(backend)
         measure_guides(backend)
     except DatabaseUnavailableError:
-        serving.DATABASE_UP.set(0)
+        chat_metrics.DATABASE_UP.set(0)
     else:
-        serving.DATABASE_UP.set(1)
+        chat_metrics.DATABASE_UP.set(1)
     return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 def _measure_queues(backend: Backend) -> None:
     with backend.database.reading() as db:
         for service, backlog in backlogs(db).items():
-            serving.QUEUE_DEPTH.labels(service).set(backlog.depth)
-            serving.QUEUE_AGE_SECONDS.labels(service).set(backlog.age_seconds)
+            chat_metrics.QUEUE_DEPTH.labels(service).set(backlog.depth)
+            chat_metrics.QUEUE_AGE_SECONDS.labels(service).set(backlog.age_seconds)
         measure_evaluations(db, LAST_EVALUATIONS)
         waiting = {(group.region, group.priority): group for group in waiting_cases(db)}
         moment = now(db)
-    serving.WAITING_CASES.clear()
-    serving.CASE_AGE_SECONDS.clear()
+    chat_metrics.WAITING_CASES.clear()
+    chat_metrics.CASE_AGE_SECONDS.clear()
     # An emergency may wait in a region that has no guide.
     for region in {*backend.guides, *(region for region, _ in waiting)}:
         for urgency in Priority:
             group = waiting.get((region, urgency))
             age_seconds = (moment - group.oldest_since).total_seconds() if group else 0
-            serving.WAITING_CASES.labels(region, urgency).set(group.count if group else 0)
-            serving.CASE_AGE_SECONDS.labels(region, urgency).set(age_seconds)
+            chat_metrics.WAITING_CASES.labels(region, urgency).set(group.count if group else 0)
+            chat_metrics.CASE_AGE_SECONDS.labels(region, urgency).set(age_seconds)

@@ -7,8 +7,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from omos.addresses import is_forwarded, is_internal, is_within
 from omos.settings import Settings
+from omos.settings.networks import is_forwarded, is_internal, is_within
 
 _UNLISTED = "omos.through_unlisted_proxy"
 

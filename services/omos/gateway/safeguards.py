@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from omos.domain import MAX_MESSAGE_CHARACTERS
 from omos.gateway.errors import problem_response
-from omos.metrics.serving import HTTP_RESPONSES
+from omos.monitoring.chat_metrics import HTTP_RESPONSES
 
 # The longest message fits, even with each character escaped as twelve bytes.
 MAX_BODY_BYTES = 256 * 1024

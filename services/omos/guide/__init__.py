@@ -1,1 +1,1 @@
-"""Turns a region's pages into quotable lines."""
+"""Pages in: read from a source, parsed into lines and sections, stored and synced."""

@@ -8,9 +8,9 @@ from hashlib import blake2b
 from itertools import takewhile
 
 from omos.domain import Line, LineKind, Page
-from omos.guide.blocks import BOLD_LEVEL, BOX_LEVEL
-from omos.guide.contacts import is_day
-from omos.guide.sentences import ends_sentence
+from omos.guide.parser.blocks import BOLD_LEVEL, BOX_LEVEL
+from omos.guide.parser.contacts import is_day
+from omos.language.sentences import ends_sentence
 
 # These say nothing without the heading above them. Other languages go by shape alone.
 _ASIDE = re.compile(

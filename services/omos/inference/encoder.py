@@ -11,14 +11,14 @@ from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, logging
 
-from omos.hardware import leave_the_cores_to_the_models
 from omos.inference import SHIPPED_WEIGHTS
 from omos.inference.differences import TunedNetwork, apply_difference
+from omos.inference.hardware import leave_the_cores_to_the_models
+from omos.inference.model_files import EMBEDDING_MODEL
 from omos.inference.ports import Vectors
 from omos.inference.quantised import QuantisedLayers
 from omos.inference.token_table import TokenTable
 from omos.inference.tokens import END, PADDING, START, Tokeniser
-from omos.models import EMBEDDING_MODEL
 
 _MOST_TOKENS = 144
 # Tuning these too would cost a fifth more time and a third more shipped weights.

@@ -12,14 +12,14 @@ from functools import partial
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, update
 
+from omos.jobs import job_queue
+from omos.jobs.work import Finish, Handler, Job, Stage, Sweep
 from omos.needs.catalogue import Need, catalogue
 from omos.needs.sheet import Entry, Lead, LeadReader, worth_reading
-from omos.store import jobs
 from omos.store.database import Database, now
 from omos.store.signals import Service
 from omos.store.tables.answer_sheets import sheet_entries, sheets
 from omos.store.upserts import upsert
-from omos.store.work import Finish, Handler, Job, Stage, Sweep
 
 _FIND = Stage("find_leads", Service.RETRIEVER, priority=9)
 _JUDGE = Stage("judge_leads", Service.READER, priority=9, deadline_seconds=120)
@@ -125,7 +125,7 @@ def _store(db: Connection, step: _Step, entries: Mapping[str, Sequence[Entry]]) 
 
 
 def _enqueue(db: Connection, stage: Stage, step: _Step) -> None:
-    jobs.enqueue(db, stage, _STEP.dump_json(step).decode())
+    job_queue.enqueue(db, stage, _STEP.dump_json(step).decode())
 
 
 def _entries_of(region: str, need: str) -> ColumnElement[bool]:

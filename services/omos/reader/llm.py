@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from omos.domain import Mode
-from omos.llm import Completion, Llm, Turn
+from omos.inference.llm import Completion, Llm, Turn
 from omos.reader import llm_prompts as prompts
 from omos.reader.ports import Document, Reader, ReaderError, Reading
 from omos.remote import RemoteError

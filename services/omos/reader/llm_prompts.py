@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from omos.llm import Turn
+from omos.inference.llm import Turn
 
 # Raise it with every change to the wording, because that can change the answers.
 PROMPT_VERSION = 1

@@ -8,13 +8,13 @@ from pathlib import Path
 import torch
 
 from omos.domain import Mode
-from omos.hardware import best_device, fastest_dtype
 from omos.inference import SHIPPED_WEIGHTS
 from omos.inference.differences import apply_difference
+from omos.inference.hardware import best_device, fastest_dtype
+from omos.inference.model_files import READER_BASE_MODEL
 from omos.inference.quantised import QuantisedLayers
 from omos.inference.token_table import TokenTable
-from omos.models import READER_BASE_MODEL
-from omos.reader.batching import Batcher
+from omos.reader.batches import Batcher
 from omos.reader.network import PageLogits, TaggerNetwork
 from omos.reader.ports import Document, Reading
 from omos.reader.selection import Calibration, load_calibration, select_lines

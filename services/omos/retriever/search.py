@@ -11,12 +11,12 @@ import numpy as np
 from cachetools import LRUCache
 from scipy.special import log_softmax
 
-from omos import languages
 from omos.domain import Guide, InputError, Page
 from omos.guide.readable import prose, readable_sections
 from omos.inference.ports import Vectors
 from omos.inference.weighing import Weighing
-from omos.languages import GERMAN
+from omos.language import languages
+from omos.language.languages import GERMAN
 from omos.needs.catalogue import Need
 from omos.needs.sheet import Lead
 from omos.retriever.index import Place, SectionIndex, Signals

@@ -24,7 +24,7 @@ from omos.settings.guides import GuideSettings
 from omos.settings.llm import LlmSettings
 from omos.settings.monitoring import MonitoringSettings
 from omos.settings.notifications import NotificationSettings
-from omos.settings.serving import ServingSettings
+from omos.settings.server import ServingSettings
 from omos.settings.translation import TranslationSettings
 from omos.settings.workshop import WorkshopSettings
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, HttpUrl, SecretStr, StringConstraints, model_validator
 
 from omos.settings.keys import ServiceKey
-from omos.settings.serving import ServingSettings
+from omos.settings.server import ServingSettings
 
 # Narrower than the standard, so that an address is always one plain token in a mail's header.
 MailAddress = Annotated[

@@ -1,7 +1,7 @@
 """Whether newcomers' words leave the operator's network, which the privacy notice must say."""
 
-from omos.addresses import is_internal
 from omos.settings import Settings
+from omos.settings.networks import is_internal
 
 _OWN_DOMAINS = (".local", ".internal", ".svc")
 

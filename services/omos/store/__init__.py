@@ -1,1 +1,1 @@
-"""Tables, jobs and migrations."""
+"""The database: tables, migrations, backups, and the conversations' rows."""

@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from omos.domain import InputError, OmosError
-from omos.store.copying import copy_rows, delete_rows
 from omos.store.database import Database, DatabaseUnavailableError
 from omos.store.engines import open_engine, sqlite_url
 from omos.store.schema import address_of, migrate, naming_faults, revision_of
+from omos.store.table_copies import copy_rows, delete_rows
 
 
 def back_up(database: Database, file: Path) -> int:

@@ -47,7 +47,7 @@ class Conversation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Draft:
+class UnsavedMessage:
     """A message before it is stored. The table explains the fields."""
 
     author: Author
@@ -61,7 +61,7 @@ class Draft:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Message(Draft):
+class Message(UnsavedMessage):
     id: int
     conversation_id: int
     sequence: int
@@ -109,7 +109,7 @@ def set_language(db: Connection, conversation_id: int, language: str) -> None:
     )
 
 
-def append_message(db: Connection, conversation_id: int, draft: Draft) -> Message:
+def append_message(db: Connection, conversation_id: int, draft: UnsavedMessage) -> Message:
     """Store the message under the next sequence number, and wake the conversation's readers."""
     moment = now(db)
     advance = (

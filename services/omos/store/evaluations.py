@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
 
-from omos.metrics.evaluation import EvaluationGauges
+from omos.monitoring.evaluation_metrics import EvaluationGauges
 from omos.store.database import now
 from omos.store.tables.evaluations import last_evaluations
 from omos.store.upserts import upsert

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from omos.domain import Mode
-from omos.evaluation.scoring import Scores, compare, summarise
-from omos.languages import GERMAN
+from omos.evaluation.scores import Scores, compare, summarise
+from omos.language.languages import GERMAN
 from omos.progress import track
 from omos.reader.selection import Calibration, OperatingPoint, select_lines
 from omos.reader.tagger import PageScores, Scorer

@@ -7,16 +7,16 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from omos.answering.triage import examples
 from omos.domain import Page
 from omos.evaluation.dataset import Example, read_examples
 from omos.files import read_json_lines, read_text
-from omos.guide.content import read_content
-from omos.guide.loading import load_guides
-from omos.languages import GERMAN
+from omos.guide.parser.content import read_content
+from omos.guide.sources.local_files import load_guides
+from omos.language.languages import GERMAN
 from omos.training.labels import LabelledPage, numbers, read_labels
 from omos.training.reviewed_answers import read_reviewed_answers
 from omos.training.wordings import Message, read_wordings
+from omos.triage import examples
 
 QA_LANGUAGES = (GERMAN, "en", "ar", "fr", "uk")
 # For these kinds the question is the publisher's, and our labels hold only its position.

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 
 from omos.domain import InputError
-from omos.hardware import best_device, fastest_dtype
 from omos.inference.differences import HEAD_PREFIX, TunedNetwork
+from omos.inference.hardware import best_device, fastest_dtype
 from omos.progress import track
 
 _Batch = TypeVar("_Batch")

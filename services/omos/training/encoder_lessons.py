@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from omos.answering.triage.verdict import Intent
 from omos.guide.readable import prose, readable_sections
 from omos.needs.catalogue import catalogue
 from omos.needs.recognition import NoNeed
@@ -14,6 +13,7 @@ from omos.training.corpus import Corpus
 from omos.training.labels import LabelledPage
 from omos.training.typing_habits import as_typed
 from omos.training.wordings import Message
+from omos.triage.verdict import Intent
 
 _Item = TypeVar("_Item")
 

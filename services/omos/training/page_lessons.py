@@ -6,7 +6,7 @@ from random import Random
 
 from omos.reader.ports import Document
 from omos.retriever.lexical import grams
-from omos.training.reader_fitting import Lesson
+from omos.training.reader_trainer import Lesson
 from omos.training.topics import Topic
 from omos.training.typing_habits import as_typed
 

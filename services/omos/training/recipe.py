@@ -15,14 +15,14 @@ from omos.inference.encoder import Encoder
 from omos.needs.recognition import Heads
 from omos.training import run
 from omos.training.corpus import Corpus
-from omos.training.encoder_fitting import fit_encoder
 from omos.training.encoder_lessons import draw_batches
+from omos.training.encoder_trainer import fit_encoder
 from omos.training.page_lessons import draw_lessons
 from omos.training.section_lessons import draw_section_lessons
 from omos.training.topics import group_translations, with_wrong_pages
-from omos.training.triage_fitting import fit_triage
+from omos.training.triage_trainer import fit_triage
 from omos.training.trials import Models, TrialGround
-from omos.training.weighing_fitting import fit_sharpness, fit_weighings
+from omos.training.weighing_trainer import fit_sharpness, fit_weighings
 
 START, NEW_DISTRICT, FINAL = "start", "new-district", "final"
 

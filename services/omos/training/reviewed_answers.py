@@ -4,7 +4,7 @@ from pathlib import Path
 
 from omos.domain import Line, Page
 from omos.files import read_text
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
 from omos.training.labels import Ask, LabelledPage
 from omos.training.wordings import Message
 

@@ -15,7 +15,7 @@ from omos.reader.tagger import Scorer
 from omos.reader.windows import WindowCutter
 from omos.training.calibration import calibrate, run_trials
 from omos.training.page_lessons import draw_lessons
-from omos.training.reader_fitting import Lesson, fit, reader_plan
+from omos.training.reader_trainer import Lesson, fit, reader_plan
 from omos.training.topics import Topic, with_wrong_pages
 
 _HELD_OUT_SHARE = 0.15

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from omos.answering.judgement import question_for_reader
+from omos.answering.judge import question_for_reader
 from omos.answering.questions import as_read
 from omos.guide.audiences import Group, statuses
 from omos.guide.readable import document, prose, readable_sections
@@ -17,7 +17,7 @@ from omos.needs.catalogue import catalogue
 from omos.needs.recognition import NoNeed
 from omos.retriever.lexical import GramIndex
 from omos.training.labels import LabelledPage
-from omos.training.reader_fitting import Lesson
+from omos.training.reader_trainer import Lesson
 from omos.training.typing_habits import as_typed
 from omos.training.verdicts import verdict
 from omos.training.wordings import Message

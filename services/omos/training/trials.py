@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from omos.answering.judgement import Finding, findings
+from omos.answering.fitted_weights import Weighings
+from omos.answering.interpreter import Interpreter
+from omos.answering.judge import Finding, findings
 from omos.answering.ports import Inquiry, Search
 from omos.answering.questions import tidied
 from omos.answering.retrieval import GuideSearch
-from omos.answering.understanding import Interpreter
-from omos.answering.weighings import Weighings
 from omos.domain import Guide, Mode, Question
 from omos.guide.sections import Section
 from omos.inference.encoder import Encoder

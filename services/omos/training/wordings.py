@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
 
-from omos.answering.triage.verdict import Intent
 from omos.domain import InputError
 from omos.files import read_text
 from omos.guide.audiences import Group, statuses
 from omos.needs.catalogue import Facet
+from omos.triage.verdict import Intent
 
 _HELD_OUT_ONE_IN = 12
 

@@ -1,1 +1,1 @@
-"""The language of a message, and translation that keeps numbers and links intact."""
+"""Translation that keeps numbers and links intact."""

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 
 from cachetools import LRUCache
 
-from omos import languages
-from omos.metrics import translation as metrics
+from omos.language import languages
+from omos.language.scripts import serbian_in_latin
+from omos.monitoring import translator_metrics as metrics
 from omos.remote import Fault, RemoteError
 from omos.translator.backend import Backend
 from omos.translator.checks import find_flaw
-from omos.translator.scripts import serbian_in_latin
-from omos.translator.shielding import PLACEHOLDER, Shielded, shield
+from omos.translator.placeholders import PLACEHOLDER, Shielded, shield
 
 _log = logging.getLogger(__name__)
 

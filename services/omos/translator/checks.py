@@ -3,11 +3,11 @@
 import re
 from enum import StrEnum
 
-from omos import languages
-from omos.languages import LATIN, script_of_language
-from omos.translator.detection import message_language
-from omos.translator.scripts import words_by_script
-from omos.translator.shielding import PLACEHOLDER, Shielded
+from omos.language import languages
+from omos.language.detection import message_language
+from omos.language.languages import LATIN, script_of_language
+from omos.language.scripts import words_by_script
+from omos.translator.placeholders import PLACEHOLDER, Shielded
 
 # Numbers up to twelve are often written out in words.
 _LARGEST_SPELT_NUMBER = 12

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import deepl
 
-from omos import languages
+from omos.language import languages
 from omos.remote import Fault, RemoteError, call_within, fault_of_status
 
 _SERVICE = "DeepL"

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from omos import languages
+from omos.language import languages
 from omos.remote import Fault, JsonService, RemoteError
 
 _SERVICE = "LibreTranslate"

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from babel import Locale
 
-from omos import languages
-from omos.llm import Llm, Turn
+from omos.inference.llm import Llm, Turn
+from omos.language import languages
 
 _PARALLEL_TEXTS = 4
 # Scripts that a tokenizer hardly knows take several tokens a letter.

@@ -16,7 +16,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import IO
 
-from omos import languages
+from omos.language import languages
 from omos.remote import Fault, RemoteError
 from omos.translator.model_files import is_on_disk
 

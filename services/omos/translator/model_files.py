@@ -3,7 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
-from omos.models import TRANSLATION_MODEL, ModelSource, ModelUnavailableError, fetch_model
+from omos.inference.model_files import (
+    TRANSLATION_MODEL,
+    ModelSource,
+    ModelUnavailableError,
+    fetch_model,
+)
 
 
 def is_on_disk(model: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from omos import languages
+from omos.language import languages
 from omos.translator.backend import Backend
 from omos.translator.local_backend import LocalBackend
 

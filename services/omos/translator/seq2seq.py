@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from omos.guide.sentences import split_message
-from omos.hardware import best_device
-from omos.models import ModelUnavailableError
+from omos.inference.hardware import best_device
+from omos.inference.model_files import ModelUnavailableError
+from omos.language.sentences import split_message
 
 _BATCH_SENTENCES = 8
 # These models learnt from single sentences, and silently drop parts of anything longer.

@@ -3,8 +3,8 @@
 from hashlib import sha256
 
 from omos.answering.pipeline import Pipeline
-from omos.answering.reading import SectionReader
 from omos.answering.retrieval import GuideSearch
+from omos.answering.section_reader import SectionReader
 from omos.needs.catalogue import catalogue
 from omos.needs.stored_sheet import StoredSheet, finding_handler, judging_handler, sheet_sweep
 from omos.settings import Settings

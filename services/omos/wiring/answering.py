@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from omos.answering.fitted_weights import Weighings
 from omos.answering.intake import Intake
+from omos.answering.interpreter import Interpreter
 from omos.answering.pipeline import Pipeline
-from omos.answering.reading import SectionReader
 from omos.answering.retrieval import GuideSearch
-from omos.answering.triage.check import Triage
-from omos.answering.triage.classifier import Classifier
-from omos.answering.understanding import Interpreter
-from omos.answering.weighings import Weighings
+from omos.answering.section_reader import SectionReader
 from omos.domain import Guide
 from omos.inference import SHIPPED_WEIGHTS
+from omos.inference.model_files import fetch_model
 from omos.inference.ports import Embedder
-from omos.models import fetch_model
+from omos.language.romanised import Romanisation
 from omos.needs.recognition import Heads, Recogniser
 from omos.needs.sheet import LeadReader, NoSheet, Sheet, SheetOnDemand
 from omos.reader.ports import Reader
@@ -22,7 +21,8 @@ from omos.retriever.search import Retriever
 from omos.retriever.vector_cache import VectorCache
 from omos.settings import Settings
 from omos.translator.ports import Translator
-from omos.translator.romanised import Romanisation
+from omos.triage.check import Triage
+from omos.triage.classifier import Classifier
 from omos.wiring.llm import configured_reader
 from omos.wiring.models import embedding_model, reader_base_model
 

@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from omos.domain import InputError
+from omos.jobs.broker import CeleryDispatcher
+from omos.jobs.changes import RedisChanges
 from omos.settings import Settings
 from omos.store.database import Database, DatabaseUnavailableError
 from omos.wiring.store import open_database
-from omos.worker.broker import CeleryDispatcher
-from omos.worker.changes import RedisChanges
 
 # A server that is starting beside us gets this long. After that, the setting is probably wrong.
 _DATABASE_PATIENCE_SECONDS = 60

@@ -3,19 +3,19 @@
 import socket
 from functools import partial
 
-from omos.chat.accepting import examine
-from omos.chat.searching import search_by_job
-from omos.chat.translating import TranslatorByJob
+from omos.chat.arrivals import examine
+from omos.chat.search_job import search_by_job
+from omos.chat.translation_jobs import TranslatorByJob
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.gateway.server import Server
+from omos.jobs.sweeper import start_sweeps
 from omos.settings import Settings
 from omos.wiring.cluster import Cluster
 from omos.wiring.guides import library_sweeps, open_library
 from omos.wiring.jobs import build_sweeps
 from omos.wiring.monitoring import metrics_access
 from omos.wiring.store import with_retention
-from omos.worker.sweeper import start_sweeps
 
 # The translator may spend a time-out on each of two back ends, and the job may wait in line.
 _TRANSLATION_TIMEOUTS = 2.5

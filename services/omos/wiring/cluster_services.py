@@ -6,16 +6,16 @@ from typing import Any
 
 from omos.answering.pipeline import Pipeline
 from omos.answering.retrieval import GuideSearch
-from omos.chat.searching import search_handler
+from omos.chat.search_job import search_handler
 from omos.chat.stages import RETRIEVE
-from omos.chat.translating import translation_handlers
+from omos.chat.translation_jobs import translation_handlers
 from omos.domain import Guide
+from omos.jobs.work import Sweep
+from omos.language import detection
 from omos.needs.stored_sheet import StoredSheet
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.store.signals import Service
-from omos.store.work import Sweep
-from omos.translator import detection
 from omos.wiring import answer_sheets, answering
 from omos.wiring.guides import index_library, open_library
 from omos.wiring.jobs import Duties, build_handlers

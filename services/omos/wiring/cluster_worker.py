@@ -4,17 +4,17 @@ import logging
 import socket
 import threading
 
-from omos.chat.recovery import conclude_given_up
+from omos.chat.failed_questions import conclude_given_up
 from omos.gateway.server import Server
+from omos.gateway.worker_probes import probe_app
+from omos.jobs.celery_runner import CeleryRunner
+from omos.jobs.executor import Executor, Overrun
+from omos.jobs.sweeper import start_sweeps
 from omos.settings import Settings
 from omos.store.signals import Service
 from omos.wiring.cluster import Cluster
 from omos.wiring.cluster_services import load_service
 from omos.wiring.monitoring import metrics_access
-from omos.worker.celery_runner import CeleryRunner
-from omos.worker.executor import Executor, Overrun
-from omos.worker.probes import probe_app
-from omos.worker.sweeper import start_sweeps
 
 _GRACE_SECONDS = 25
 

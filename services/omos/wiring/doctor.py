@@ -10,18 +10,18 @@ from pathlib import Path
 from babel.dates import format_timedelta
 
 from omos.domain import OmosError
-from omos.llm import Turn
-from omos.models import ModelSource
+from omos.guide.storage.paths import recorded_paths
+from omos.guide.storage.snapshots import Source, StoredGuide, stored_guides
+from omos.guide.storage.sync_schedule import sync_states
+from omos.inference.llm import Turn
+from omos.inference.model_files import ModelSource
+from omos.jobs.job_queue import backlogs
 from omos.remote import RemoteError
 from omos.settings import Settings, load_settings
 from omos.store.database import Database, now
-from omos.store.guide_paths import recorded_paths
-from omos.store.guide_syncs import sync_states
-from omos.store.guides import Source, StoredGuide, stored_guides
-from omos.store.jobs import backlogs
 from omos.store.schema import address_of, latest_revision, naming_faults, revision_of
 from omos.wiring.llm import build_llm
-from omos.wiring.pulling import public_models
+from omos.wiring.model_downloads import public_models
 from omos.wiring.store import connect_database, missing_database_file
 from omos.wiring.translation import build_translator
 
@@ -97,7 +97,7 @@ def _broker(settings: Settings) -> Iterator[Finding]:
     elif not all(map(find_spec, ("celery", "redis"))):
         yield Verdict.FAULT, "Celery or its Redis client is missing; install omos[cluster]."
     else:
-        from omos.worker.broker import check_redis
+        from omos.jobs.broker import check_redis
 
         check_redis(settings.redis_url.get_secret_value())
         yield Verdict.OK, "Redis answers."

@@ -6,19 +6,19 @@ from datetime import timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from omos.counselor_handoff.answer_pages import answer_pages, answer_versions
-from omos.counselor_handoff.guide_warnings import mail_guide_warnings
-from omos.counselor_handoff.regions import TIME_ZONE
 from omos.domain import Guide, OmosError
-from omos.guide.cms import CmsClient
+from omos.guide.sources.cms import CmsClient
+from omos.guide.storage.library import Addition, GuideLibrary, Indexer
+from omos.guide.storage.snapshots import stored_guides
+from omos.guide.storage.sync import GuideSync
+from omos.guide.storage.sync_schedule import make_due
+from omos.jobs.work import Sweep
+from omos.regions.guide_warnings import mail_guide_warnings
+from omos.regions.region_settings import TIME_ZONE
+from omos.reviewed_answers.pages import answer_pages, answer_versions
 from omos.settings import Settings
 from omos.store.database import Database
-from omos.store.guide_syncs import make_due
-from omos.store.guides import stored_guides
-from omos.store.library import Addition, GuideLibrary, Indexer
-from omos.store.work import Sweep
 from omos.wiring.store import open_database
-from omos.worker.guide_sync import GuideSync
 
 _FOLLOW_SECONDS = 1
 

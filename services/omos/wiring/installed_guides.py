@@ -6,13 +6,13 @@ from pathlib import Path
 
 from sqlalchemy import Connection, select
 
-from omos.counselor_handoff.regions import UNKNOWN_REGION
 from omos.domain import Guide, InputError
-from omos.guide.loading import SAMPLE_REGION, load_guides
+from omos.guide.sources.local_files import SAMPLE_REGION, load_guides
+from omos.guide.storage.library import GuideLibrary
+from omos.guide.storage.paths import recorded_paths
+from omos.guide.storage.snapshots import stored_guides
+from omos.regions.region_settings import UNKNOWN_REGION
 from omos.settings import Settings
-from omos.store.guide_paths import recorded_paths
-from omos.store.guides import stored_guides
-from omos.store.library import GuideLibrary
 from omos.store.tables.conversations import conversations
 from omos.wiring.guides import additions, opened_database
 from omos.wiring.store import missing_database_file

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from omos.answering.ports import Stages
+from omos.chat.german_job import into_german_handler
 from omos.chat.handlers import question_handlers
-from omos.chat.into_german import into_german_handler
-from omos.chat.one_off import one_off_handlers
+from omos.chat.one_off_questions import one_off_handlers
 from omos.chat.sweeps import chat_sweeps
+from omos.jobs.calls import abandoned_calls_sweep
+from omos.jobs.work import Handler, Sweep
 from omos.settings import Settings
-from omos.store.calls import abandoned_calls_sweep
 from omos.store.database import Database
-from omos.store.restoring import forget_replaced
-from omos.store.work import Handler, Sweep
+from omos.store.restoration import forget_replaced
 from omos.wiring.notifications import build_notifier
 from omos.wiring.store import folder_of_replaced
 from omos.wiring.workshop import workshop_sweeps

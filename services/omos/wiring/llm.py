@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from omos.domain import InputError
-from omos.llm import Llm, LlmServer, OpenAiStyleLlm, TgiLlm
+from omos.inference.llm import Llm, LlmServer, OpenAiStyleLlm, TgiLlm
 from omos.reader.llm import CascadeReader, LlmReader
 from omos.reader.ports import Reader
 from omos.settings import Settings

@@ -1,7 +1,7 @@
 """Where the two public models come from."""
 
 from omos.domain import InputError
-from omos.models import EMBEDDING_MODEL, READER_BASE_MODEL, ModelSource
+from omos.inference.model_files import EMBEDDING_MODEL, READER_BASE_MODEL, ModelSource
 from omos.settings import Settings
 
 

@@ -1,6 +1,6 @@
 """Builds the guard of `/metrics`."""
 
-from omos.metrics.access import MetricsAccess
+from omos.gateway.metrics_access import MetricsAccess
 from omos.settings import Settings
 
 

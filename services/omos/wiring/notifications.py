@@ -1,10 +1,10 @@
 """Builds the notification handler from the operator's settings."""
 
-from omos.counselor_handoff.channels import MailChannel, WebhookChannel
-from omos.counselor_handoff.notifications import Channel, Way, notification_handler
+from omos.jobs.work import Handler
+from omos.regions.notification_channels import MailChannel, WebhookChannel
+from omos.regions.notifications import Channel, Way, notification_handler
 from omos.settings import load_settings
 from omos.store.database import Database
-from omos.store.work import Handler
 
 
 def build_notifier(database: Database) -> Handler:

@@ -9,7 +9,7 @@ from omos.settings import Settings
 from omos.store.database import Database
 from omos.store.engines import checked_url, open_engine, sqlite_url
 from omos.store.exclusive_use import alone_with
-from omos.store.restoring import Restored, restore
+from omos.store.restoration import Restored, restore
 from omos.store.retention_period import store_retention_days, stored_retention_days
 from omos.store.schema import address_of, migrate
 from omos.store.signals import Changes, Dispatcher

@@ -5,20 +5,20 @@ import threading
 from functools import partial
 from pathlib import Path
 
-from omos import languages
 from omos.domain import InputError
-from omos.metrics import translation as metrics
-from omos.models import TRANSLATION_MODEL
+from omos.inference.model_files import TRANSLATION_MODEL
+from omos.language import languages
+from omos.monitoring import translator_metrics as metrics
 from omos.settings import Settings
 from omos.settings.translation import BackendName
 from omos.translator.backend import Backend
+from omos.translator.breaker import RestingBackend
 from omos.translator.chain import TranslatorChain
 from omos.translator.libretranslate_backend import LibreTranslateBackend
 from omos.translator.llm_backend import LlmBackend
 from omos.translator.local_backend import LocalBackend
 from omos.translator.model_files import fetch_translation_model, is_on_disk
 from omos.translator.reserve_backend import ReserveBackend
-from omos.translator.resting import RestingBackend
 from omos.wiring.llm import build_llm
 
 

@@ -3,13 +3,13 @@
 from datetime import timedelta
 from functools import partial
 
+from omos.jobs.work import Sweep
 from omos.settings import Settings
 from omos.store.database import Database
-from omos.store.work import Sweep
 from omos.wiring.llm import build_llm
 from omos.workshop.participants import forget_idle_people
-from omos.workshop.prompting import Model
-from omos.workshop.rating import rate_waiting
+from omos.workshop.prompts import Model
+from omos.workshop.quiz_ratings import rate_waiting
 
 
 def build_model(settings: Settings) -> Model:

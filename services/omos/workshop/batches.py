@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from omos.progress import track
 from omos.remote import Fault, RemoteError
-from omos.workshop.prompting import UnusableReplyError
+from omos.workshop.prompts import UnusableReplyError
 
 # No later item would fare better.
 _FATAL = frozenset({Fault.UNREACHABLE, Fault.UNAUTHORIZED, Fault.NOT_FOUND, Fault.QUOTA})

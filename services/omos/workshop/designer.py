@@ -2,9 +2,9 @@
 
 import re
 
-from omos.llm import Completion
+from omos.inference.llm import Completion
 from omos.workshop.paragraphs import Paragraph
-from omos.workshop.prompting import (
+from omos.workshop.prompts import (
     Model,
     UnusableReplyError,
     cited_lines,
@@ -12,8 +12,8 @@ from omos.workshop.prompting import (
     numbered,
     without_citations,
 )
+from omos.workshop.question_checks import MAX_QUESTION_CHARACTERS, unquoted
 from omos.workshop.questions import NewQuestion, Origin
-from omos.workshop.screening import MAX_QUESTION_CHARACTERS, unquoted
 from omos.workshop.snapshots import Snapshot, one_line
 
 _A_PAGE = 3

@@ -15,7 +15,7 @@ from omos.store.upserts import upsert
 from omos.workshop import designer
 from omos.workshop.batches import Tally, run_batch
 from omos.workshop.paragraphs import Paragraph, paragraphs_of
-from omos.workshop.prompting import Model
+from omos.workshop.prompts import Model
 from omos.workshop.questions import NewQuestion, Origin, add_question
 from omos.workshop.snapshots import Snapshot, keep_snapshot, snapshot_of
 

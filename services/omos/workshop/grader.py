@@ -2,7 +2,7 @@
 
 import re
 
-from omos.workshop.prompting import Model, UnusableReplyError
+from omos.workshop.prompts import Model, UnusableReplyError
 
 RATINGS = (1, 2, 3, 4, 5)
 

@@ -14,7 +14,7 @@ from omos.store.tables.workshop import workshop_pages as pages
 from omos.store.tables.workshop import workshop_questions as questions
 from omos.store.upserts import upsert
 from omos.workshop.agreement import Pair
-from omos.workshop.screening import fingerprint, needs_its_page
+from omos.workshop.question_checks import fingerprint, needs_its_page
 from omos.workshop.snapshots import Snapshot, keep_snapshot, stored_snapshot
 
 HARD_GAP = 3

@@ -12,7 +12,7 @@ from omos.store.tables.workshop import workshop_annotations as annotations
 from omos.store.tables.workshop import workshop_questions as questions
 from omos.workshop.batches import Tally, run_batch
 from omos.workshop.grader import grade
-from omos.workshop.prompting import (
+from omos.workshop.prompts import (
     Model,
     UnusableReplyError,
     cited_lines,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from omos.answering.notices import counselors
 from omos.answering.speech import say
-from omos.catalogues import catalogue
 from omos.domain import OPEN_CASE_GRACE, About, HandoffPolicy, Outcome, RegionRules, Reply
+from omos.language.catalogues import catalogue
 
 _ROBOT = "I am a computer program, not a person. I answer with quotes from your region's guide."
 _FREE = "This chat is free of charge."

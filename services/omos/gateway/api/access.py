@@ -7,9 +7,9 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from omos.chat.devices import conversation_for
-from omos.counselor_handoff.regions import get_region_settings
 from omos.gateway.backend import TheBackend
 from omos.gateway.errors import Problem, TokenGoneError, UnauthorizedError, remember_asker
+from omos.regions.region_settings import get_region_settings
 from omos.store.conversations import Conversation
 
 _PROBLEMS = {

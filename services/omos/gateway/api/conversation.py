@@ -6,11 +6,10 @@ from fastapi import Query, Request
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from omos.chat.accepting import accept_message, examine
+from omos.chat.arrivals import accept_message, examine
 from omos.chat.devices import add_device, conversation_for
 from omos.chat.retention import delete_conversation
 from omos.chat.transcript import transcript
-from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import MAX_MESSAGE_CHARACTERS
 from omos.gateway.api.access import ThisDevice, api_router
 from omos.gateway.api.regions import served_guide
@@ -25,6 +24,7 @@ from omos.gateway.api.shapes import (
 from omos.gateway.backend import ClientAddress, TheBackend
 from omos.gateway.errors import remember_asker
 from omos.gateway.live import EventStream, wake_ups
+from omos.regions.region_settings import get_region_settings
 from omos.store.conversations import create_conversation, read_messages
 from omos.store.signals import conversation_topic
 from omos.store.tokens import new_token, token_hash

@@ -11,7 +11,7 @@ from omos.domain import InputError
 from omos.gateway.api.access import ThisDevice, api_router
 from omos.gateway.api.shapes import Admission, conversation_view
 from omos.gateway.backend import TheBackend
-from omos.gateway.chat_page.routes import chat_address
+from omos.gateway.chat.routes import chat_address
 from omos.gateway.proxies import public_address
 
 router = api_router("devices")

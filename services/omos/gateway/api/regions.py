@@ -4,12 +4,12 @@ from pydantic import BaseModel, Field, HttpUrl
 from sqlalchemy import Connection
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.counselor_handoff.regions import OpeningHours, get_region_settings, is_staffed
 from omos.domain import OPEN_CASE_GRACE, EmergencyNumber, Guide, HandoffPolicy
 from omos.gateway.api.access import api_router
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, TheBackend
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
+from omos.regions.region_settings import OpeningHours, get_region_settings, is_staffed
 from omos.store.database import NotFoundError, now
 
 router = api_router("regions")

@@ -6,12 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 from sqlalchemy import Connection
 
-from omos import languages
 from omos.chat.devices import count_devices
-from omos.counselor_handoff.accounts import get_account
 from omos.counselor_handoff.appointments import Appointment, AppointmentState, appointments_of
 from omos.counselor_handoff.cases import open_case_of
-from omos.counselor_handoff.regions import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
 from omos.domain import (
     About,
     Choice,
@@ -25,7 +22,10 @@ from omos.domain import (
     Priority,
     Reason,
 )
-from omos.store import jobs
+from omos.jobs import job_queue
+from omos.language import languages
+from omos.regions.region_settings import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
+from omos.staff.accounts import get_account
 from omos.store.conversations import Author, Event, Message, get_conversation, read_messages
 from omos.store.database import now
 
@@ -153,7 +153,7 @@ def handoff_view(db: Connection, conversation_id: int, region: str) -> HandoffVi
 
 def conversation_view(db: Connection, conversation_id: int, after: int = 0) -> ConversationView:
     # In this order, a client is never told that the bot is done without being given its reply.
-    is_working = jobs.first_question(db, conversation_id) is not None
+    is_working = job_queue.first_question(db, conversation_id) is not None
     conversation = get_conversation(db, conversation_id)
     messages = read_messages(db, conversation_id, after=after)
     handoff = handoff_view(db, conversation_id, conversation.region)

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 
-from omos.counselor_handoff.accounts import Account, Role
-from omos.counselor_handoff.guide_warnings import guide_warnings
 from omos.counselor_handoff.queue import alarmed_cases
-from omos.counselor_handoff.sign_ins import signed_in_account
 from omos.domain import OmosError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.errors import UnauthorizedError
 from omos.gateway.inbox.cookies import VISIT_COOKIE
+from omos.regions.guide_warnings import guide_warnings
+from omos.staff.accounts import Account, Role
+from omos.staff.sign_ins import signed_in_account
 
 # An id in a path. A larger number would overflow the database's column.
 RowId = Annotated[int, Path(ge=1, le=2**63 - 1)]

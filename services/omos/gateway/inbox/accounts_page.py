@@ -7,8 +7,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from omos.counselor_handoff import administration, sign_ins
-from omos.counselor_handoff.accounts import Account, Profile, Role
 from omos.domain import InputError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Admin, RowId, regions_of
@@ -16,10 +14,12 @@ from omos.gateway.inbox.cookies import ROOT
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.places import region_names
-from omos.gateway.inbox.signing_in import confirmed_password, signed_in
+from omos.gateway.inbox.sign_in_page import confirmed_password, signed_in
 from omos.gateway.inbox.submissions import Submission, TheSubmission
 from omos.gateway.inbox.versions import Edit, Fields
 from omos.gateway.proxies import public_address
+from omos.staff import administration, sign_ins
+from omos.staff.accounts import Account, Profile, Role
 from omos.store.database import ConflictError
 
 _FORM = "region/account.html"

@@ -8,15 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, Response
 from sqlalchemy import Connection
 
-from omos.counselor_handoff import desk, reviewed_answers
-from omos.counselor_handoff.audit import record_action
-from omos.counselor_handoff.regions import local_day
-from omos.counselor_handoff.reviewed_answers import (
-    AnswerState,
-    PersonalDetailsError,
-    ReviewedAnswer,
-    Wording,
-)
+from omos.counselor_handoff import desk
 from omos.domain import InputError, OmosError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, Editor, RowId
@@ -25,6 +17,15 @@ from omos.gateway.inbox.pages import ThePages
 from omos.gateway.inbox.places import region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.versions import Edit, OutdatedFormError, version_of
+from omos.regions.region_settings import local_day
+from omos.reviewed_answers import reviewed_answers
+from omos.reviewed_answers.reviewed_answers import (
+    AnswerState,
+    PersonalDetailsError,
+    ReviewedAnswer,
+    Wording,
+)
+from omos.staff.audit import record_action
 from omos.store.conversations import Author, read_messages
 
 Shelf = Literal["drafts", "quoted", "retired"]

@@ -6,20 +6,20 @@ from omos.gateway.backend import Backend
 from omos.gateway.inbox import (
     accounts_page,
     answers_page,
+    appointment_form,
     audit_page,
     case_page,
-    composing,
+    composer,
     guide_search,
     insights_page,
-    proposing,
     queue_page,
     region_page,
-    signing_in,
+    sign_in_page,
 )
 from omos.gateway.inbox.error_pages import install_error_pages
 from omos.gateway.inbox.forms import check_form
 from omos.gateway.inbox.pages import STATIC
-from omos.gateway.inbox.workshop.app import install_workshop
+from omos.gateway.workshop.app import install_workshop
 
 
 def create_inbox(backend: Backend) -> FastAPI:
@@ -27,11 +27,11 @@ def create_inbox(backend: Backend) -> FastAPI:
     app.state.backend = backend
     install_error_pages(app)
     STATIC.mount_on(app)
-    app.include_router(signing_in.router)
+    app.include_router(sign_in_page.router)
     app.include_router(queue_page.router)
     app.include_router(case_page.router)
-    app.include_router(composing.router)
-    app.include_router(proposing.router)
+    app.include_router(composer.router)
+    app.include_router(appointment_form.router)
     app.include_router(guide_search.router)
     app.include_router(insights_page.router)
     app.include_router(answers_page.router)

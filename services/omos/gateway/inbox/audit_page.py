@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from omos.counselor_handoff.administration import managed_accounts
-from omos.counselor_handoff.audit import PAGE_ENTRIES, TrailFilter, read_trail
 from omos.domain import InputError
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
 from omos.gateway.inbox.pages import ThePages
 from omos.gateway.inbox.places import check_region, region_names
+from omos.staff.administration import managed_accounts
+from omos.staff.audit import PAGE_ENTRIES, TrailFilter, read_trail
 
 router = APIRouter()
 

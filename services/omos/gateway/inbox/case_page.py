@@ -6,10 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import Connection
 
 from omos.counselor_handoff import desk
-from omos.counselor_handoff.accounts import list_accounts
 from omos.counselor_handoff.cases import Ending
 from omos.counselor_handoff.drafts import Mode
-from omos.counselor_handoff.german import request_german
+from omos.counselor_handoff.german_requests import request_german
 from omos.domain import InputError
 from omos.gateway.api.shapes import MAX_SEQUENCE
 from omos.gateway.inbox.access import current_account
@@ -17,6 +16,7 @@ from omos.gateway.inbox.case_screen import TheCase
 from omos.gateway.inbox.queue_page import QUEUE_PATH
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.live import EventStream, wake_ups
+from omos.staff.accounts import list_accounts
 from omos.store.signals import QUEUE_TOPIC, conversation_topic
 
 router = APIRouter(prefix="/cases/{case_id}")

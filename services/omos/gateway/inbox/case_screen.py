@@ -9,25 +9,25 @@ from typing import Annotated
 from fastapi import Depends, Response
 from sqlalchemy import Connection
 
-from omos import languages
-from omos.catalogues import catalogue_languages
 from omos.counselor_handoff import desk, queue
-from omos.counselor_handoff.accounts import Account, list_accounts
 from omos.counselor_handoff.appointments import appointments_of, upcoming_appointment
-from omos.counselor_handoff.audit import record_opening
 from omos.counselor_handoff.cases import Case, latest_case
 from omos.counselor_handoff.drafts import FIELDS, Typed, drop_draft, read_draft
-from omos.counselor_handoff.german import being_translated, without_german
+from omos.counselor_handoff.german_requests import being_translated, without_german
 from omos.counselor_handoff.notes import read_notes
-from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import InputError, OmosError
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, RowId
-from omos.gateway.inbox.formatting import language_options
 from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.submissions import Submission
+from omos.gateway.inbox.template_filters import language_options
 from omos.gateway.inbox.versions import Fields, version_of
-from omos.languages import GERMAN
+from omos.language import languages
+from omos.language.catalogues import catalogue_languages
+from omos.language.languages import GERMAN
+from omos.regions.region_settings import get_region_settings
+from omos.staff.accounts import Account, list_accounts
+from omos.staff.audit import record_opening
 from omos.store.conversations import Author, Message, read_messages
 from omos.store.database import ConflictError, now
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import count
 from typing import Literal
 
-from omos.counselor_handoff.insights.figures import Tally
+from omos.insights.figures import Tally
 
 _MOST_COLUMNS = 31
 _MOST_LABELS = 4

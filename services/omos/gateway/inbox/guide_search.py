@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fastapi import APIRouter, Response
 
-from omos.chat.accepting import OverloadedError
+from omos.chat.arrivals import OverloadedError
 from omos.domain import InputError, LineKind, Page
 from omos.gateway.inbox.case_screen import TheCase
 from omos.gateway.inbox.forms import Text

@@ -10,16 +10,16 @@ from babel.dates import format_skeleton
 from babel.numbers import format_decimal, format_percent
 from fastapi import APIRouter, Depends, Query, Response
 
-from omos.counselor_handoff.insights import topics
-from omos.counselor_handoff.insights.figures import Figures, Scope, figures_of
-from omos.counselor_handoff.regions import local_day
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox import charts
 from omos.gateway.inbox.access import Editor, regions_of
-from omos.gateway.inbox.formatting import language_name
 from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.places import check_region, region_names
 from omos.gateway.inbox.spreadsheets import Row, csv_download
+from omos.gateway.inbox.template_filters import language_name
+from omos.insights import topics
+from omos.insights.figures import Figures, Scope, figures_of
+from omos.regions.region_settings import local_day
 
 _PERIOD_DAYS = (7, 30, 90, 365)
 

@@ -8,15 +8,15 @@ from urllib.parse import quote, unquote
 from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from omos.catalogues import catalogue
 from omos.domain import OmosError
 from omos.gateway.errors import status_of
 from omos.gateway.inbox import cookies
-from omos.gateway.inbox.formatting import FILTERS
 from omos.gateway.inbox.forms import form_token
+from omos.gateway.inbox.template_filters import FILTERS
 from omos.gateway.static_files import StaticFolder
-from omos.gateway.templating import Templates
-from omos.languages import GERMAN
+from omos.gateway.templates import Templates
+from omos.language.catalogues import catalogue
+from omos.language.languages import GERMAN
 from omos.store.rate_limits import RateLimitedError
 from omos.store.tokens import new_token
 

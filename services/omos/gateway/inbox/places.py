@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from omos.counselor_handoff.accounts import Account
-from omos.counselor_handoff.regions import get_region_settings
 from omos.gateway.backend import Backend
 from omos.gateway.inbox.access import regions_of
+from omos.regions.region_settings import get_region_settings
+from omos.staff.accounts import Account
 from omos.store.database import NotFoundError
 
 

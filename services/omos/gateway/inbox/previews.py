@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
 from omos.translator.ports import Translator
 
 

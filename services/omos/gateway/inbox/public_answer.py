@@ -5,15 +5,15 @@ from pathlib import Path
 
 from fastapi import APIRouter, Response
 
-from omos.counselor_handoff.answer_pages import ANSWER_PATH
-from omos.counselor_handoff.regions import local_day
-from omos.counselor_handoff.reviewed_answers import public_answer
 from omos.gateway.backend import TheBackend
-from omos.gateway.inbox.formatting import FILTERS
 from omos.gateway.inbox.pages import STATIC
 from omos.gateway.inbox.places import region_names
-from omos.gateway.templating import Templates
-from omos.languages import GERMAN
+from omos.gateway.inbox.template_filters import FILTERS
+from omos.gateway.templates import Templates
+from omos.language.languages import GERMAN
+from omos.regions.region_settings import local_day
+from omos.reviewed_answers.pages import ANSWER_PATH
+from omos.reviewed_answers.reviewed_answers import public_answer
 
 _TEMPLATE = "region/public_answer.html"
 _TEMPLATES = Templates(

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Request, Response
 
 from omos.counselor_handoff import queue
-from omos.counselor_handoff.accounts import Role, list_accounts
 from omos.counselor_handoff.queue import QueueFilter, View
-from omos.counselor_handoff.regions import get_region_settings
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.access import Counselor, SignedIn, current_account, regions_of
-from omos.gateway.inbox.formatting import language_options
 from omos.gateway.inbox.pages import ThePages
+from omos.gateway.inbox.template_filters import language_options
 from omos.gateway.live import EventStream, wake_ups
+from omos.regions.region_settings import get_region_settings
+from omos.staff.accounts import Role, list_accounts
 from omos.store.database import now
 from omos.store.signals import QUEUE_TOPIC
 

@@ -8,15 +8,6 @@ from babel.dates import get_day_names
 from fastapi import APIRouter, Depends, Request, Response
 
 from omos.answering.emergency_numbers import SERVICES, emergency_numbers
-from omos.counselor_handoff.accounts import Account
-from omos.counselor_handoff.opening_hours import WEEKDAYS, read_day, write_day
-from omos.counselor_handoff.public_holidays import STATES
-from omos.counselor_handoff.regions import (
-    RegionSettings,
-    change_region,
-    get_region_settings,
-    lock_region_settings,
-)
 from omos.domain import InputError, RegionRules
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
@@ -24,6 +15,15 @@ from omos.gateway.inbox.pages import Pages, ThePages
 from omos.gateway.inbox.places import check_region, region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.versions import Edit, OutdatedFormError
+from omos.regions.opening_hours import WEEKDAYS, read_day, write_day
+from omos.regions.public_holidays import STATES
+from omos.regions.region_settings import (
+    RegionSettings,
+    change_region,
+    get_region_settings,
+    lock_region_settings,
+)
+from omos.staff.accounts import Account
 
 _FORM = "region/settings.html"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from fastapi import Response
 
-from omos.languages import GERMAN
+from omos.language.languages import GERMAN
 
 Row = Sequence[str | int]
 

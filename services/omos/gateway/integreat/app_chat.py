@@ -12,10 +12,8 @@ from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.answering.triage.wording import danger_in, is_cry
-from omos.chat.accepting import Arrival, accept_message, examine
+from omos.chat.arrivals import Arrival, accept_message, examine
 from omos.chat.devices import add_device, conversation_for
-from omos.counselor_handoff.regions import UNKNOWN_REGION, get_region_settings, is_known_region
 from omos.domain import (
     MAX_MESSAGE_CHARACTERS,
     InputError,
@@ -31,8 +29,9 @@ from omos.gateway.errors import status_of
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import AppMessage, app_messages
 from omos.gateway.proxies import public_address
-from omos.languages import GERMAN
-from omos.store import jobs
+from omos.jobs import job_queue
+from omos.language.languages import GERMAN
+from omos.regions.region_settings import UNKNOWN_REGION, get_region_settings, is_known_region
 from omos.store.conversations import (
     Author,
     create_conversation,
@@ -41,6 +40,7 @@ from omos.store.conversations import (
 )
 from omos.store.database import NotFoundError
 from omos.store.rate_limits import RateLimitedError
+from omos.triage.phrases import danger_in, is_cry
 
 APP_PREFIX = "/api/v3"
 
@@ -149,7 +149,7 @@ def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address
 def _is_resent(db: Connection, conversation_id: int, arrival: Arrival) -> bool:
     """The app's retry has no key. Once there is a reply, the same words are a new message."""
     lock_conversation(db, conversation_id)
-    if jobs.first_question(db, conversation_id) is None:
+    if job_queue.first_question(db, conversation_id) is None:
         return False
     last = read_messages(db, conversation_id)[-1]
     return last.author is Author.NEWCOMER and last.text == arrival.text
@@ -158,7 +158,7 @@ def _is_resent(db: Connection, conversation_id: int, arrival: Arrival) -> bool:
 def _chat_response(request: Request, backend: Backend, conversation_id: int) -> Response:
     with backend.database.reading() as db:
         # In this order, a reply that lands in between is not left for the slow poll to find.
-        is_typing = jobs.first_question(db, conversation_id) is not None
+        is_typing = job_queue.first_question(db, conversation_id) is not None
         messages = read_messages(db, conversation_id)
     chat = _Chat(
         chatbot_typing=is_typing,

@@ -5,10 +5,10 @@ from hmac import compare_digest
 from fastapi import Request
 from starlette.exceptions import HTTPException
 
-from omos.addresses import is_internal, is_within
 from omos.gateway.backend import ClientAddress, TheBackend
 from omos.gateway.errors import UnauthorizedError
 from omos.gateway.proxies import is_through_unlisted_proxy
+from omos.settings.networks import is_internal, is_within
 
 
 async def check_caller(request: Request, backend: TheBackend, address: ClientAddress) -> None:

@@ -8,10 +8,8 @@ from pydantic import BaseModel, model_validator
 
 from omos.answering import notices
 from omos.answering.ports import Candidate
-from omos.answering.triage.wording import danger_in, is_cry
-from omos.chat.one_off import OneOff
+from omos.chat.one_off_questions import OneOff
 from omos.chat.quotations import by_heading, untranslated
-from omos.counselor_handoff.regions import get_region_settings
 from omos.domain import (
     MAX_MESSAGE_CHARACTERS,
     HandoffPolicy,
@@ -26,11 +24,13 @@ from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend
 from omos.gateway.integreat.markup import answer_html, reply_html
-from omos.metrics.serving import OUTCOMES, language_label
+from omos.jobs.calls import CallFailedError
+from omos.language.detection import emergency_language, reply_language
+from omos.monitoring.chat_metrics import OUTCOMES, language_label
+from omos.regions.region_settings import get_region_settings
 from omos.settings.receivers import sends_messages_outside
-from omos.store.calls import CallFailedError
 from omos.store.database import DatabaseUnavailableError, now
-from omos.translator.detection import emergency_language, reply_language
+from omos.triage.phrases import danger_in, is_cry
 
 _REMEMBERED_TURNS = 10
 

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ValidationError
 
-from omos import languages
-from omos.chat.one_off import OneOff
+from omos.chat.one_off_questions import OneOff
 from omos.domain import InputError, OmosError, checked_message
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.integreat.cms_access import check_caller
 from omos.gateway.integreat.cms_answers import Asking, extract_answer, search_documents
-from omos.translator.detection import message_language
+from omos.language import languages
+from omos.language.detection import message_language
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

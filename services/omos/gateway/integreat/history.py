@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from omos.answering.notices import machine_translated_notice
-from omos.catalogues import catalogue
 from omos.domain import Outcome
 from omos.gateway.integreat.markup import answer_html, linked_html, numbers_html, text_html
-from omos.languages import GERMAN
+from omos.language.catalogues import catalogue
+from omos.language.languages import GERMAN
 from omos.store.conversations import Author, Event, Message
 
 # A counselor's message may become two: the original and its translation.

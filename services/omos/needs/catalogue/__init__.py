@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-from omos import languages
+from omos.language import languages
 
 
 class Facet(StrEnum):

@@ -1,0 +1,126 @@
+"""Has the reader judge each proposed section, and weighs that with all that the search knew."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import log
+
+from scipy.special import expit
+
+from omos.answering.ports import Candidate, Proposal, Search
+from omos.answering.questions import as_read
+from omos.domain import Mode, Page
+from omos.guide.audiences import Group, said
+from omos.guide.readable import document, readable_sections
+from omos.guide.sections import Section
+from omos.inference.weighing import Weighing
+from omos.language import languages
+from omos.needs.catalogue import Facet, catalogue
+from omos.needs.sheet import confidence_log_odds
+from omos.reader.ports import Reader
+
+# A reviewed answer is often for what the catalogue lacks, and it is to one question alone.
+_OTHERWISE_IF_REVIEWED = ("title_words", "served", "other_need", "reader")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thresholds:
+    # The least chance of the best section, of each further one, and of a choice.
+    answer: float
+    further: float
+    choice: float
+    # The least score of a line beside its section's best.
+    line: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Judge:
+    weighing: Weighing
+    thresholds: Mapping[Mode, Thresholds]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """A proposal that has been read."""
+
+    candidate: Candidate
+    proposal: Proposal
+    # Of the version that was read.
+    section: Section
+    # By position on that page.
+    line_scores: Mapping[int, float]
+    signals: Mapping[str, float]
+
+    @property
+    def page(self) -> Page:
+        return self.candidate.translation or self.candidate.page
+
+    def chance(self, judge: Judge) -> float:
+        """That the section helps the asker."""
+        return float(expit(judge.weighing(self.signals))) if self.line_scores else 0.0
+
+
+def question_for_reader(
+    text: str, need: str | None, facet: Facet | None, status: Group | None
+) -> str:
+    """The asker's own words, and then what they mean in the words of a guide."""
+    known = catalogue().get(need or "")
+    parts = (said(status) if status else "", known.question(facet) if known else "")
+    meant = " ".join(filter(None, parts))
+    return f"{text} ({meant})" if meant else text
+
+
+def findings(search: Search, reader: Reader, mode: Mode) -> list[Finding]:
+    return [
+        finding
+        for candidate in search.candidates
+        if candidate.proposals
+        for finding in _read(search, candidate, reader, mode)
+    ]
+
+
+def _read(search: Search, candidate: Candidate, reader: Reader, mode: Mode) -> list[Finding]:
+    page = candidate.translation or candidate.page
+    text, language = search.text, search.language
+    if search.german and not candidate.translation:
+        text, language = search.german, languages.GERMAN
+    # A reviewed answer is to one question, not to the whole need.
+    need = None if page.is_reviewed else search.need
+    question = question_for_reader(as_read(text), need, search.facet, search.status)
+
+    by_id = {section.id: section for section in readable_sections(page)}
+    sections = [by_id[proposal.read_section] for proposal in candidate.proposals]
+    readings = reader.read(question, [document(page, each) for each in sections], mode)
+    is_across = languages.base(language) != languages.base(page.language)
+    found = []
+    for proposal, section, reading in zip(candidate.proposals, sections, readings, strict=True):
+        # The title is never quoted. No confidence at all is an LLM's no.
+        scores = (
+            dict(zip(section.lines, reading.scores[1:], strict=True)) if reading.confidence else {}
+        )
+        signals = _signals(search, proposal, reading.confidence, list(scores.values()))
+        signals |= {"across_languages": is_across, "length": log(1 + len(text.split()))}
+        if page.is_reviewed:
+            signals |= {f"reviewed_{name}": signals.get(name, 0) for name in _OTHERWISE_IF_REVIEWED}
+        found.append(
+            Finding(
+                candidate=candidate,
+                proposal=proposal,
+                section=section,
+                line_scores=scores,
+                signals=signals,
+            )
+        )
+    return found
+
+
+def _signals(
+    search: Search, proposal: Proposal, confidence: float, scores: Sequence[float]
+) -> dict[str, float]:
+    return {
+        **proposal.signals,
+        "reader": confidence_log_odds(confidence),
+        "best_line": confidence_log_odds(max(scores, default=0)),
+        "for_the_asker": search.status in proposal.audience,
+        "for_some_only": bool(proposal.audience) and search.status is None,
+        "asks_a_facet": search.facet is not None,
+    }

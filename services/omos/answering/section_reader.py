@@ -1,0 +1,41 @@
+"""The read stage: which of the proposed sections answer, and with which lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from omos.answering.composition import composed, next_best
+from omos.answering.judge import Judge, findings
+from omos.answering.ports import Candidate, Inquiry, Search
+from omos.domain import Mode
+from omos.reader.ports import Document, Reader
+from omos.triage.verdict import Intent
+
+
+@dataclass(frozen=True, slots=True)
+class SectionReader:
+    reader: Reader
+    judge: Judge
+    mode: Mode
+
+    def read(self, inquiry: Inquiry) -> Inquiry:
+        searches = tuple(self._answered(search, inquiry) for search in inquiry.searches)
+        return replace(inquiry, searches=searches, reader_version=self.reader.version)
+
+    def confidences(self, question: str, documents: Sequence[Document]) -> list[float]:
+        return [each.confidence for each in self.reader.read(question, documents, self.mode)]
+
+    def _answered(self, search: Search, inquiry: Inquiry) -> Search:
+        is_chosen = inquiry.question.choice is not None
+        if search.is_legible or is_chosen:
+            found = findings(search, self.reader, self.mode)
+            judge, mode, language = self.judge, self.mode, inquiry.language
+            search = composed(search, found, judge, mode, language=language, is_chosen=is_chosen)
+            if inquiry.verdict.intent is Intent.DISSATISFIED:
+                search = next_best(search, found, judge, mode, language=language)
+        return replace(search, candidates=tuple(map(_as_link, search.candidates)))
+
+
+def _as_link(candidate: Candidate) -> Candidate:
+    """From here on its text would only swell the next job."""
+    own = candidate.translation and replace(candidate.translation, lines=())
+    return replace(candidate, page=replace(candidate.page, lines=()), translation=own, proposals=())

@@ -1,5 +1,0 @@
-"""Decides before any search whether a message is an emergency, a request or small talk."""
-
-from omos.answering.triage.check import Triage
-
-__all__ = ["Triage"]

@@ -1,0 +1,42 @@
+"""What becomes of questions whose job is given up, or that no worker finishes in time."""
+
+from datetime import timedelta
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import Connection
+
+from omos.answering.ports import Inquiry
+from omos.chat.outcomes import conclude_as_failed
+from omos.jobs import job_queue
+from omos.jobs.recovery import give_up
+from omos.jobs.work import Job
+from omos.store.conversations import get_message, lock_conversation
+from omos.store.database import Database, now
+from omos.triage.verdict import Verdict
+
+
+def end_overdue_questions(database: Database, deadline: timedelta) -> None:
+    """Hand off the questions that no worker has finished in time."""
+    with database.reading() as db:
+        overdue = job_queue.questions_asked_before(db, now(db) - deadline)
+    for conversation_id, message_id in overdue:
+        with database.writing() as db:
+            lock_conversation(db, conversation_id)
+            job = job_queue.first_question(db, conversation_id)
+            if job and job.question_id == message_id:
+                job_queue.cancel(db, job)
+                give_up(db, job, conclude_given_up)
+
+
+def conclude_given_up(db: Connection, job: Job) -> None:
+    if job.question_id is not None:
+        conclude_as_failed(db, get_message(db, job.question_id), _verdict_in(job))
+
+
+def _verdict_in(job: Job) -> Verdict:
+    """What triage found still holds when a later stage fails."""
+    try:
+        return TypeAdapter(Inquiry).validate_json(job.payload).verdict
+    except ValidationError:
+        # Triage itself has failed, or the payload is the very reason for giving up.
+        return Verdict()

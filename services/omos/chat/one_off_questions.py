@@ -1,0 +1,85 @@
+"""Takes a question through the workers for a client that keeps the conversation itself."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from omos.answering.ports import Candidate, Inquiry, Search, Stages
+from omos.answering.stage_order import run_stages
+from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
+from omos.domain import Question, Reply
+from omos.jobs.calls import Call, CallFailedError
+from omos.jobs.work import Handler, Stage
+from omos.language.detection import message_language
+from omos.store.database import Database
+
+Request = TypeVar("Request")
+Result = TypeVar("Result")
+
+
+def _one_off(stage: Stage) -> Stage:
+    # Somebody is waiting on the line, so there is no time for the pause before a third attempt.
+    return replace(stage, name=f"one_off_{stage.name}", max_attempts=2)
+
+
+_INQUIRY = TypeAdapter(Inquiry)
+_TRIAGE: Call[Question, Inquiry | Reply] = Call(
+    _one_off(TRIAGE), TypeAdapter(Question), TypeAdapter(Inquiry | Reply)
+)
+_TRANSLATE = Call(_one_off(TRANSLATE), _INQUIRY, _INQUIRY)
+_RETRIEVE = Call(_one_off(RETRIEVE), _INQUIRY, _INQUIRY)
+_READ = Call(_one_off(READ), _INQUIRY, _INQUIRY)
+_DELIVER = Call(_one_off(DELIVER), _INQUIRY, TypeAdapter(Reply))
+
+
+def one_off_handlers(stages: Stages) -> list[Handler]:
+    return [
+        _TRIAGE.handler(stages.triage),
+        _TRANSLATE.handler(stages.translate),
+        _RETRIEVE.handler(stages.retrieve),
+        _READ.handler(stages.read),
+        _DELIVER.handler(stages.deliver),
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class OneOff:
+    """Keeps no text and opens no case. Raises CallFailedError when a stage fails or time is up."""
+
+    database: Database
+    # On the clock of time.monotonic.
+    deadline: float
+
+    def triage(self, question: Question) -> Inquiry | Reply:
+        return self._run(_TRIAGE, question)
+
+    def translate(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_TRANSLATE, inquiry)
+
+    def retrieve(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_RETRIEVE, inquiry)
+
+    def read(self, inquiry: Inquiry) -> Inquiry:
+        return self._run(_READ, inquiry)
+
+    def deliver(self, inquiry: Inquiry) -> Reply:
+        return self._run(_DELIVER, inquiry)
+
+    def answer(self, question: Question) -> Reply:
+        return run_stages(self, question)
+
+    def find_pages(self, question: Question, language: str) -> tuple[Candidate, ...]:
+        written_in = message_language(question.text, question.ui_language)
+        search = Search(text=question.text, language=written_in)
+        inquiry = Inquiry(
+            question=question, language=language, written_in=written_in, searches=(search,)
+        )
+        return self.retrieve(self.translate(inquiry)).searches[0].candidates
+
+    def _run(self, call: Call[Request, Result], request: Request) -> Result:
+        seconds = self.deadline - time.monotonic()
+        if seconds <= 0:
+            raise CallFailedError("The question waited too long; try again shortly.")
+        return call.run(self.database, request, wait_seconds=seconds)

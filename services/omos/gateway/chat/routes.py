@@ -1,0 +1,92 @@
+"""Serves the page."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from omos.answering.emergency_numbers import emergency_numbers
+from omos.domain import MAX_MESSAGE_CHARACTERS, OPEN_CASE_GRACE, Guide
+from omos.gateway.backend import Backend, TheBackend
+from omos.gateway.chat.language_options import first_language, offered_languages
+from omos.gateway.static_files import StaticFolder
+from omos.gateway.templates import Templates
+from omos.guide.sources.local_files import SAMPLE_REGION
+from omos.language.catalogues import catalogue
+from omos.regions.region_settings import RegionSettings, get_region_settings
+from omos.settings.receivers import sends_messages_outside
+from omos.store.database import DatabaseUnavailableError
+
+CHAT_PATH = "/"
+_SAMPLE_ADDRESS = f"https://example.org/{SAMPLE_REGION}/"
+
+
+@dataclass(frozen=True, slots=True)
+class _Region:
+    slug: str
+    name: str
+    settings: RegionSettings
+
+
+def chat_address(region: str | None, language: str | None) -> str:
+    query = {"region": region, "language": language}
+    return f"{CHAT_PATH}?{urlencode({name: value for name, value in query.items() if value})}"
+
+
+STATIC = StaticFolder(Path(__file__).with_name("static"), "/static/chat")
+_templates = Templates(
+    Path(__file__).with_name("templates"),
+    "chat",
+    shared={
+        "static": STATIC,
+        "chat_address": chat_address,
+        "max_characters": MAX_MESSAGE_CHARACTERS,
+    },
+)
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get(CHAT_PATH)
+def chat_page(
+    request: Request, backend: TheBackend, region: str | None = None, language: str | None = None
+) -> HTMLResponse:
+    """Holds nothing of any conversation. An unknown region leads to the choice of regions."""
+    guides = dict(backend.guides)
+    regions = _regions(backend, list(guides))
+    if region is None and len(regions) == 1:
+        region = regions[0].slug
+    here = next((served for served in regions if served.slug == region), None)
+    guide = guides[here.slug] if here else Guide("", {})
+    chosen = first_language(language, request.headers.get("Accept-Language", ""))
+    settings = here.settings if here else RegionSettings()
+    return _templates.page(
+        "page.html",
+        chosen.code,
+        regions=regions,
+        region=here,
+        chosen=chosen,
+        offered=offered_languages({page.language for page in guide.pages.values()}),
+        is_sample=any(page.url.startswith(_SAMPLE_ADDRESS) for page in guide.pages.values()),
+        is_unchecked=catalogue("chat", chosen.code).info().get("last-translator") == "model",
+        numbers=emergency_numbers(chosen.code, settings.rules),
+        policy=settings.handoff.value,
+        privacy_url=settings.privacy_url,
+        retention_days=backend.settings.retention_days,
+        open_case_days=OPEN_CASE_GRACE.days,
+        is_sent_outside=sends_messages_outside(backend.settings),
+        exit_url=backend.settings.quick_exit_url,
+    )
+
+
+def _regions(backend: Backend, slugs: list[str]) -> list[_Region]:
+    try:
+        with backend.database.reading() as db:
+            settings = {slug: get_region_settings(db, slug) for slug in slugs}
+    except DatabaseUnavailableError:
+        # The page must still open, for the national emergency numbers.
+        settings = dict.fromkeys(slugs, RegionSettings())
+    regions = (_Region(slug, own.display_name(slug), own) for slug, own in settings.items())
+    return sorted(regions, key=lambda region: region.name.casefold())

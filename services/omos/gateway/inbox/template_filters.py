@@ -1,0 +1,90 @@
+"""Template filters that word times and languages in the interface's language."""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from babel import Locale
+from babel.dates import format_date, format_datetime, format_timedelta
+from jinja2 import pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from omos.chat.quotations import by_heading, tappable_links, untranslated
+from omos.language import languages
+from omos.regions.region_settings import TIME_ZONE
+
+# German offices write the day first and count 24 hours, in English too.
+_LOCALES = {"de": "de_DE", "en": "en_GB"}
+# Integreat's codes that the Unicode tables know under another.
+_UNICODE_CODES = {"kmr": "ku"}
+# Groups of digits, with the end of a Latin word before them if there is one.
+_FIGURES = re.compile(r"([A-Za-zÀ-ÿ][.:]? ?)?(?<!\d)\+?\d+(?:(?:[:.,]|[ /()–-]{1,3})\d+)+")
+
+
+def language_name(code: str, interface_language: str) -> str:
+    names = Locale(interface_language).languages
+    base = languages.base(code)
+    name = str(names.get(_UNICODE_CODES.get(base, base), base))
+    return name if code == base else f"{name} ({code})"
+
+
+def language_options(codes: Iterable[str], interface_language: str) -> list[tuple[str, str]]:
+    """Codes and names, in the order of the names."""
+    options = [(code, language_name(code, interface_language)) for code in codes]
+    return sorted(options, key=lambda option: (option[1], option[0]))
+
+
+@pass_context
+def _language_name(context: Context, code: str) -> str:
+    return language_name(code, context["language"])
+
+
+@pass_context
+def _moment(context: Context, moment: datetime) -> str:
+    locale = _LOCALES[context["language"]]
+    return format_datetime(moment, "short", ZoneInfo(TIME_ZONE), locale)
+
+
+@pass_context
+def _day(context: Context, day: date) -> str:
+    return format_date(day, "long", _LOCALES[context["language"]])
+
+
+@pass_context
+def _duration(context: Context, seconds: float) -> str:
+    locale = _LOCALES[context["language"]]
+    # The threshold keeps "90 min" from being rounded to "2 hours".
+    return format_timedelta(
+        int(max(seconds, 60)), "minute", threshold=2, format="short", locale=locale
+    )
+
+
+def _direction(code: str) -> str:
+    return "rtl" if languages.is_right_to_left(code) else "ltr"
+
+
+def _figures_in_order(text: str, language: str) -> str:
+    """Right-to-left text would show the groups of a phone number from last to first."""
+    if not languages.is_right_to_left(language):
+        return text
+    parts, position = [], 0
+    # After a Latin word they keep their order already, and must stay beside it.
+    for match in (match for match in _FIGURES.finditer(text) if not match[1]):
+        parts += [text[position : match.start()], Markup('<bdi dir="ltr">%s</bdi>') % match[0]]
+        position = match.end()
+    return Markup().join([*parts, text[position:]])
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    "by_heading": by_heading,
+    "day": _day,
+    "direction": _direction,
+    "duration": _duration,
+    "figures_in_order": _figures_in_order,
+    "language_name": _language_name,
+    "moment": _moment,
+    "tappable_links": tappable_links,
+    "untranslated": untranslated,
+}

@@ -1,0 +1,31 @@
+"""Adds the workshop to the inbox."""
+
+from fastapi import FastAPI, Request, Response
+
+from omos.gateway.inbox.pages import Pages
+from omos.gateway.workshop import (
+    annotation_page,
+    consent_page,
+    leaderboard_page,
+    people_page,
+    questions_page,
+    quiz_page,
+)
+from omos.gateway.workshop.bench import NotAdmittedError
+
+
+def install_workshop(app: FastAPI) -> None:
+    app.exception_handler(NotAdmittedError)(_to_own_page)
+    for module in (
+        consent_page,
+        annotation_page,
+        quiz_page,
+        leaderboard_page,
+        questions_page,
+        people_page,
+    ):
+        app.include_router(module.router)
+
+
+def _to_own_page(request: Request, error: NotAdmittedError) -> Response:
+    return Pages(request).redirect(error.address)

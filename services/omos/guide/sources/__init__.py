@@ -1,0 +1,1 @@
+"""Where pages come from: the CMS, its exports, documents and the sample."""

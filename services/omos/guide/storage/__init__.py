@@ -1,0 +1,1 @@
+"""The stored guides, how they are replaced, and those that a process serves."""

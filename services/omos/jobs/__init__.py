@@ -1,0 +1,1 @@
+"""The job table, and what runs its jobs and sweeps, on threads or through Celery."""

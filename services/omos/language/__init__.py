@@ -1,0 +1,1 @@
+"""The list of languages, their scripts, detection, sentences and catalogues."""

@@ -1,0 +1,1 @@
+"""A region's settings, opening hours and notifications."""

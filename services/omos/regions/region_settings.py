@@ -1,0 +1,189 @@
+"""What a region's admin sets: opening hours, privacy link, numbers, hand-off and notifications."""
+
+import re
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from typing import Annotated, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, model_validator
+from sqlalchemy import Connection, select
+
+from omos.domain import HandoffPolicy, InputError, OpeningSpan, RegionRules
+from omos.regions.public_holidays import State, is_holiday
+from omos.settings.notifications import MailAddress
+from omos.staff.accounts import Account, list_accounts
+from omos.staff.audit import record_action
+from omos.store.database import NotFoundError, now
+from omos.store.revocations import record_revocation
+from omos.store.tables.regions import region_settings
+from omos.store.upserts import upsert
+
+TIME_ZONE = "Europe/Berlin"
+# Takes the emergencies that name a region which OMoS does not know.
+UNKNOWN_REGION = "unknown"
+
+PhoneNumber = Annotated[str, StringConstraints(pattern=r"^\+?[0-9][0-9 ()/-]{1,28}[0-9]$")]
+
+# Far enough to get past Christmas with one opening day a week.
+_DAYS_AHEAD = 22
+_SLUG = re.compile(r"[\w-]{1,200}")
+_REMEDIES = {
+    "name": "Give the region a name of at most 100 printable characters.",
+    "handoff": "Set the hand-off to automatic, offered or off.",
+    "privacy_url": "Write the privacy link as https://example.org/datenschutz.",
+    "opening_hours": "Write opening hours as 09:00-12:00, 14:00-16:00, at most four spans a day.",
+    "state": "Name the state by its two letters, such as BY or NW.",
+    "emergency_numbers": "Write an emergency number in digits, such as 0821 123456.",
+    "notify_about": "Notify about all cases or about urgent ones.",
+    "notify_emails": "Give at most 20 addresses to notify, each as name@example.org.",
+}
+
+
+class NotifyAbout(StrEnum):
+    ALL = "all"
+    URGENT = "urgent"
+
+
+class OpeningHours(BaseModel, frozen=True):
+    """A span of one day, in German time."""
+
+    weekday: int = Field(ge=0, le=6, description="0 is Monday.")
+    opens: time
+    closes: time
+
+    @model_validator(mode="after")
+    def _is_a_span(self) -> Self:
+        if self.opens.tzinfo or self.closes.tzinfo or self.opens >= self.closes:
+            raise ValueError("give two local times, the earlier one first")
+        return self
+
+
+class RegionSettings(BaseModel, frozen=True):
+    name: str | None = Field(default=None, min_length=1, max_length=100, pattern=r"^\P{Cc}+$")
+    handoff: HandoffPolicy = HandoffPolicy.AUTOMATIC
+    privacy_url: HttpUrl | None = None
+    opening_hours: tuple[OpeningHours, ...] = Field(default=(), max_length=28)
+    # For its public holidays.
+    state: State | None = None
+    # By service, in place of the national number.
+    emergency_numbers: dict[str, PhoneNumber] = Field(default_factory=dict)
+    notify_about: NotifyAbout = NotifyAbout.ALL
+    notify_emails: tuple[MailAddress, ...] = Field(default=(), max_length=20)
+    # The address is the operator's, so that no admin can make OMoS call a host of their choice.
+    notify_webhook: bool = False
+
+    def changed(self, **values: object) -> "RegionSettings":
+        """A copy with these values, or an InputError that names the first wrong one."""
+        try:
+            return RegionSettings.model_validate(self.model_dump() | values)
+        except ValidationError as error:
+            raise InputError(_REMEDIES[str(error.errors()[0]["loc"][0])]) from None
+
+    @property
+    def rules(self) -> RegionRules:
+        return RegionRules(handoff=self.handoff, emergency_numbers=self.emergency_numbers)
+
+    def rules_at(self, moment: datetime) -> RegionRules:
+        """With all that an asker may be told about the desk."""
+        return replace(
+            self.rules,
+            opening_hours=tuple(OpeningSpan(**dict(span)) for span in self.opening_hours),
+            open_now=self.is_open(moment),
+            next_opening=self._next_opening(moment),
+            privacy_url=str(self.privacy_url) if self.privacy_url else None,
+        )
+
+    def display_name(self, region: str) -> str:
+        return self.name or region.replace("-", " ").title()
+
+    def is_open(self, moment: datetime) -> bool | None:
+        """None where the region has not stated its hours, or the day may be a holiday there."""
+        if not self.opening_hours:
+            return None
+        local = moment.astimezone(ZoneInfo(TIME_ZONE))
+        is_within_hours = any(
+            span.weekday == local.weekday() and span.opens <= local.time() < span.closes
+            for span in self.opening_hours
+        )
+        if not is_within_hours:
+            return False
+        holiday = is_holiday(local.date(), self.state)
+        return None if holiday is None else not holiday
+
+    def _next_opening(self, moment: datetime) -> datetime | None:
+        """None unless it is certain that the desk is closed until then, and open then."""
+        if self.is_open(moment) is not False:
+            return None
+        days = (local_day(moment) + timedelta(days=ahead) for ahead in range(_DAYS_AHEAD))
+        openings = sorted(
+            datetime.combine(day, span.opens, ZoneInfo(TIME_ZONE))
+            for day in days
+            for span in self.opening_hours
+            if span.weekday == day.weekday()
+        )
+        for opening in openings:
+            if opening > moment and (is_open := self.is_open(opening)) is not False:
+                return opening if is_open else None
+        return None
+
+
+def local_day(moment: datetime) -> date:
+    return moment.astimezone(ZoneInfo(TIME_ZONE)).date()
+
+
+def checked_region(name: str) -> str:
+    """The region as the guide's paths spell it."""
+    if not _SLUG.fullmatch(region := name.strip().lower()):
+        raise InputError("Name a region as its guide's paths do, such as musterstadt.")
+    return region
+
+
+def get_region_settings(db: Connection, region: str) -> RegionSettings:
+    query = select(region_settings.c.settings).where(region_settings.c.region == region)
+    return RegionSettings.model_validate(db.scalar(query) or {})
+
+
+def region_rules(db: Connection, region: str) -> RegionRules:
+    """For the replies in a chat whose cases come to this desk."""
+    rules = get_region_settings(db, region).rules_at(now(db))
+    return replace(rules, staffed=is_staffed(db, region))
+
+
+def is_known_region(db: Connection, region: str) -> bool:
+    """Whether it has settings or staff of its own, with or without a guide."""
+    named = (name for account in list_accounts(db) for name in account.regions or ())
+    return region in {*db.scalars(select(region_settings.c.region)), *named}
+
+
+def is_staffed(db: Connection, region: str) -> bool:
+    return any(each.may_counsel(region) and not each.invited for each in list_accounts(db))
+
+
+def lock_region_settings(db: Connection, region: str) -> RegionSettings:
+    """The settings as they are now, and stay until the transaction ends."""
+    db.execute(
+        upsert(db, region_settings).values(region=region, settings={}).on_conflict_do_nothing()
+    )
+    db.execute(select(region_settings.c.region).filter_by(region=region).with_for_update())
+    return get_region_settings(db, region)
+
+
+def change_region(
+    db: Connection, admin: Account | None, region: str, settings: RegionSettings
+) -> None:
+    if admin and not admin.may_administer((region,)):
+        raise NotFoundError("There is no such region.")
+    save_region_settings(db, region, settings)
+    record_action(db, admin.id if admin else None, "region_changed", region=region)
+
+
+def save_region_settings(db: Connection, region: str, settings: RegionSettings) -> None:
+    values = {"settings": settings.model_dump(mode="json")}
+    db.execute(
+        upsert(db, region_settings)
+        .values(region=region, **values)
+        .on_conflict_do_update(index_elements=["region"], set_=values)
+    )
+    record_revocation(db, region_settings, region_settings.c.region == region)

@@ -1,0 +1,1 @@
+"""General answers that counselors draft, editors approve and the bot quotes."""

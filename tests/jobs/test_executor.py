@@ -1,0 +1,106 @@
+import threading
+from datetime import timedelta
+
+from omos.chat.failed_questions import conclude_given_up
+from omos.jobs import job_queue
+from omos.jobs.executor import Executor
+from omos.jobs.recovery import recover_jobs
+from omos.jobs.work import Handler, Stage
+from omos.store.conversations import create_conversation
+from omos.store.signals import Service
+
+STAGE = Stage("sample", Service.READER)
+
+
+def test_jobs_that_died_together_are_not_retried_together(database, clock):
+    with database.writing() as db:
+        for name in ("first", "second"):
+            job_queue.enqueue(db, STAGE, name)
+            job_queue.claim_next(db, STAGE.service, [STAGE.name])
+        job_queue.enqueue(db, STAGE, "new")
+    clock.advance(seconds=job_queue.LEASE / timedelta(seconds=1))
+    recover_jobs(database, conclude_given_up)
+    events = []
+
+    def work(job):
+        events.append(f"{job.payload} starts")
+        while job.payload == "first" and executor.run_next(STAGE.service):
+            pass
+        return lambda db: events.append(f"{job.payload} ends")
+
+    executor = Executor(database, [Handler(STAGE, work)], conclude_given_up)
+    while executor.run_next(STAGE.service):
+        pass
+
+    assert ", ".join(events) == (
+        "first starts, new starts, new ends, first ends, second starts, second ends"
+    )
+
+
+def test_only_the_stage_that_is_unready_passes_a_region_over(database):
+    other_stage, unready, done = Stage("other", STAGE.service), {"neustadt"}, []
+    with database.writing() as db:
+        for region in ("neustadt", "altstadt"):
+            conversation_id = create_conversation(db, region, None).id
+            for stage in (STAGE, other_stage):
+                job_queue.enqueue(
+                    db, stage, f"{stage.name} {region}", conversation_id=conversation_id
+                )
+        job_queue.enqueue(db, STAGE, "no region")
+
+    def work(job):
+        return lambda db: done.append(job.payload)
+
+    executor = Executor(
+        database,
+        [Handler(STAGE, work, unready.copy), Handler(other_stage, work)],
+        conclude_given_up,
+    )
+    while executor.run_next(STAGE.service):
+        pass
+    assert done == ["other neustadt", "sample altstadt", "other altstadt", "no region"]
+
+    unready.clear()
+    executor.run_next(STAGE.service)
+    assert done[-1] == "sample neustadt"
+
+
+def test_a_job_that_outlasts_the_shutdown_is_handed_back_and_finished_once(database):
+    started, released, finished = threading.Event(), threading.Event(), []
+
+    def work(job):
+        if job.attempt == 1:
+            started.set()
+            released.wait()
+        return lambda db: finished.append(job.attempt)
+
+    leaving, staying = (
+        Executor(database, [Handler(STAGE, work)], conclude_given_up) for _ in range(2)
+    )
+    with database.writing() as db:
+        job_queue.enqueue(db, STAGE)
+    slow = threading.Thread(target=leaving.run_next, args=(STAGE.service,))
+    slow.start()
+    started.wait()
+
+    leaving.wind_down(grace_seconds=0)
+    ran = [leaving.run_next(STAGE.service), staying.run_next(STAGE.service)]
+    released.set()
+    slow.join()
+
+    assert (ran, finished) == ([False, True], [2])
+
+
+def test_a_job_is_reported_once_when_its_last_attempt_fails(database):
+    stage, given_up = Stage("sample", Service.READER, max_attempts=2), []
+    executor = Executor(
+        database, [Handler(stage, lambda job: 1 / 0)], lambda db, job: given_up.append(job.payload)
+    )
+    with database.writing() as db:
+        job_queue.enqueue(db, stage, "doomed")
+
+    assert executor.run_next(stage.service)
+    assert given_up == []
+    assert executor.run_next(stage.service)
+    assert not executor.run_next(stage.service)
+    assert given_up == ["doomed"]

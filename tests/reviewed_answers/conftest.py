@@ -1,0 +1,1 @@
+from tests.support.chat_fixtures import *  # noqa: F403

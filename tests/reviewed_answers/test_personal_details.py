@@ -1,0 +1,48 @@
+import pytest
+
+from omos.reviewed_answers.personal_details import find_details
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "found"),
+    [
+        ("Schreiben Sie an o.muster@example.org.", "email", "o.muster@example.org"),
+        ("muster (at) example.org", "email", "muster (at) example.org"),
+        ("Ihre Nummer +49 171 3920012 ist notiert.", "phone", "+49 171 3920012"),
+        ("Telefon: (0821) 324-9000", "phone", "(0821) 324-9000"),
+        ("Tel.:0171/3920012", "phone", "0171/3920012"),
+        ("رقمي ٠١٧١٣٩٢٠٠١٢", "phone", "٠١٧١٣٩٢٠٠١٢"),
+        ("Konto DE89 3704 0044 0532 0130 00", "bank_account", "DE89 3704 0044 0532 0130 00"),
+        ("Sie sind geboren am 3.4.1990.", "birth_date", "3.4.1990"),
+        ("Ihr Kind ist am 12. März 2019 geboren.", "birth_date", "12. März 2019"),
+        ("Ihr Pass C01X00T47 läuft ab.", "id_number", "C01X00T47"),
+        ("Ihr Aktenzeichen 12345-423 liegt vor.", "id_number", "12345-423"),
+        ("Die Nummer ist 86 095 742 719.", "id_number", "86 095 742 719"),
+        ("Es gilt 65 170839 J 003.", "id_number", "65 170839 J 003"),
+        ("Vorgang 7654321-475", "id_number", "7654321-475"),
+        ("Sie wohnen in der Musterstraße 12a.", "address", "Musterstraße 12a"),
+        ("Sie wohnen Berliner Allee 7.", "address", "Berliner Allee 7"),
+        ("Guten Tag Frau Muster, das geht.", "name", "Muster"),
+        ("Hallo Erika,\ndas geht.", "name", "Erika"),
+        ("Das geht.\nViele Grüße\nErika Muster", "name", "Erika Muster"),
+        ("ich heiße erika und suche", "name", "erika"),
+        ("Siehe https://example.org/akte/17.", "link", "https://example.org/akte/17"),
+    ],
+)
+def test_a_detail_is_found_by_its_form(text, kind, found):
+    assert [(detail.kind, detail.text) for detail in find_details(text)] == [(kind, found)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Seit dem 01.01.2025 beträgt das Kindergeld 255 Euro, also 3.060,00 Euro im Jahr.",
+        "Das Amt hat von 08:00-12:00 Uhr und von 08.30 - 12.30 Uhr geöffnet.",
+        "Das steht in § 25 Abs. 3 AufenthG und im SGB II. Sie brauchen B1.",
+        "Dann kann Ihre Frau Elterngeld und Ihre Familie Wohngeld beantragen.",
+        "Im Notfall wählen Sie 112 oder 116 117.",
+        "Sie brauchen die Steuer-ID. Die Frist ist der 31. Juli 2026.",
+    ],
+)
+def test_ordinary_advice_has_none(text):
+    assert find_details(text) == []
