@@ -4,7 +4,7 @@ import pytest
 from omos.domain import Mode
 from omos.evaluation.line_selection import Selection, evaluate_selections, replay_reader
 from omos.evaluation.report import as_html
-from omos.evaluation.result import Run
+from omos.evaluation.result import RunDetails
 from tests.evaluation.scripted import ScriptedReader, example, values
 
 EXAMPLES = [
@@ -93,7 +93,7 @@ def test_the_report_is_self_contained_and_shows_text_as_text():
     markup = '<script src="x.js"></script>'
     examples = [example("1", markup, lines=(markup, markup, "Falsch.")), example("2")]
     evaluation = evaluate(examples, [Selection((2, 70), 0.9), Selection((1,), 0.5)])
-    run = Run(command="reader", dataset=markup, conditions={"model": markup})
+    run = RunDetails(command="reader", dataset=markup, conditions={"model": markup})
 
     report = lxml.html.fromstring(as_html(run, evaluation))
 

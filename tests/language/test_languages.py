@@ -2,7 +2,7 @@ import pytest
 
 from omos.language import languages
 from omos.language.catalogues import catalogue_languages
-from omos.language.signs import LANGUAGES_WITH_SIGNS
+from omos.language.common_words import LANGUAGES_WITH_SIGNS
 from omos.monitoring.chat_metrics import language_label
 
 

@@ -84,8 +84,8 @@ def add_account(database, name="Ada", role="counselor", regions=(REGION,), passw
 
 def counselor_says(database, case, account, text, **fields):
     with database.writing() as db:
-        draft = UnsavedMessage(author=Author.COUNSELOR, text=text, **fields)
-        return desk.send_reply(db, case.id, account, draft)
+        unsaved = UnsavedMessage(author=Author.COUNSELOR, text=text, **fields)
+        return desk.send_reply(db, case.id, account, unsaved)
 
 
 def eventually(check, seconds=60):

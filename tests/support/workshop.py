@@ -5,7 +5,7 @@ from omos.workshop import annotations
 from omos.workshop.invitations import invite, open_invitation
 from omos.workshop.participants import admit_volunteer, find_volunteer
 from omos.workshop.questions import NewQuestion, Origin, add_question, all_questions
-from omos.workshop.snapshots import Snapshot
+from omos.workshop.snapshots import PageSnapshot
 from tests.support.desk import Staff
 from tests.support.stages import REGION
 
@@ -19,7 +19,7 @@ LINES = (
 
 
 def snapshot(name="miete", language="de", region=REGION):
-    return Snapshot(
+    return PageSnapshot(
         region=region,
         path=f"/{region}/{language}/{name}/",
         german_path=f"/{region}/de/{name}/",

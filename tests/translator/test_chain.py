@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from prometheus_client import REGISTRY
 
 from omos.remote import Fault, RemoteError
-from omos.translator.breaker import RestingBackend
+from omos.translator.breaker import CircuitBreaker
 from omos.translator.chain import TranslatorChain
 from tests.support.translation import ScriptedBackend
 
@@ -290,7 +290,7 @@ def test_a_surprise_in_a_back_end_is_survived_and_its_text_stays_out_of_the_log(
 def test_a_failing_back_end_rests_and_is_tried_again_later(fault, attempts, rest):
     now = 0
     backend = ScriptedBackend(failing(fault))
-    translator = chain(RestingBackend(backend, clock=lambda: now))
+    translator = chain(CircuitBreaker(backend, clock=lambda: now))
 
     assert translator.translate_message("Tag", "de", "en") is None
     backend.reply = lambda _: "Day"
@@ -307,7 +307,7 @@ def test_a_failing_back_end_rests_and_is_tried_again_later(fault, attempts, rest
 def test_the_rest_doubles_while_the_back_end_stays_dead():
     now = 0
     backend = ScriptedBackend(failing(Fault.TIMEOUT))
-    translator = chain(RestingBackend(backend, clock=lambda: now))
+    translator = chain(CircuitBreaker(backend, clock=lambda: now))
     tried_at = []
 
     for now in range(0, 120, 5):
@@ -319,7 +319,7 @@ def test_the_rest_doubles_while_the_back_end_stays_dead():
 
 def test_one_refused_text_does_not_rest_the_back_end():
     backend = ScriptedBackend(failing(Fault.REJECTED))
-    translator = chain(RestingBackend(backend))
+    translator = chain(CircuitBreaker(backend))
 
     translator.translate_message("Tag", "de", "en")
     backend.reply = lambda _: "Day"

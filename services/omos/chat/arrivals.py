@@ -111,13 +111,13 @@ def accept_message(
     if arrival.ui_language and arrival.ui_language != conversation.language:
         set_language(db, conversation_id, arrival.ui_language)
 
-    draft = UnsavedMessage(
+    unsaved = UnsavedMessage(
         author=Author.NEWCOMER,
         text=arrival.text,
         language=arrival.language,
         client_id=arrival.client_id,
     )
-    message = append_message(db, conversation_id, draft)
+    message = append_message(db, conversation_id, unsaved)
     after_commit(db, lambda: _log_accepted(message))
     start_waiting(db, conversation_id)
     if arrival.is_emergency:

@@ -90,10 +90,10 @@ def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> N
 
 
 def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:
-    draft = UnsavedMessage(
+    unsaved = UnsavedMessage(
         author=Author.BOT, text=plain_text(reply), language=reply.language, reply=reply
     )
-    return append_message(db, conversation.id, draft)
+    return append_message(db, conversation.id, unsaved)
 
 
 def _has_turn(db: Connection, question: Message) -> bool:

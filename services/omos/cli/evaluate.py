@@ -73,7 +73,7 @@ def score(
     """Score a file of predictions. Main metric: sentence.f1."""
     from omos.evaluation import line_selection
     from omos.evaluation.dataset import read_predictions
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.settings import load_settings
 
     outputs = Outputs(as_json, report, metrics, fail_under)
@@ -87,7 +87,9 @@ def score(
         [line_selection.Selection(selected[example.id]) for example in dataset.examples],
         question_language=dataset.question_language,
     )
-    run = Run(command="score", dataset=dataset.name, conditions={"predictions": predictions.name})
+    run = RunDetails(
+        command="score", dataset=dataset.name, conditions={"predictions": predictions.name}
+    )
     outputs.publish(run, evaluation, minimums)
 
 
@@ -115,7 +117,7 @@ def reader(
 ) -> None:
     """Run the reader on each question with its own page. Main metric: sentence.f1."""
     from omos.evaluation import line_selection
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.settings import load_settings
 
     explicit = unanswerability is Unanswerability.EXPLICIT
@@ -148,7 +150,7 @@ def reader(
         "mode": settings.mode,
         "unanswerability": f"explicit, threshold {threshold:g}" if explicit else unanswerability,
     }
-    run = Run(command="reader", dataset=dataset.name, conditions=conditions)
+    run = RunDetails(command="reader", dataset=dataset.name, conditions=conditions)
     outputs.publish(run, evaluation, minimums)
 
 
@@ -169,7 +171,7 @@ def retriever(
     """Search the German pages for each question, untranslated. Main metric: top_3."""
     from omos.evaluation import retrieval
     from omos.evaluation.gold_pages import guide_questions
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
@@ -184,7 +186,7 @@ def retriever(
     journal = _journal(settings, guides)
     evaluation = retrieval.evaluate_retriever(questions, searcher, journal, seed=seed)
     conditions = {"regions": ", ".join(guides), "seed": str(seed)}
-    run = Run(command="retriever", dataset=dataset.name, conditions=conditions)
+    run = RunDetails(command="retriever", dataset=dataset.name, conditions=conditions)
     outputs.publish(run, evaluation, minimums)
 
 
@@ -209,7 +211,7 @@ def pipeline(
     """Ask each answerable question of its region's whole guide. Main metric: right."""
     from omos.evaluation.gold_pages import guide_questions
     from omos.evaluation.pipeline import MAIN_METRIC, evaluate_pipeline, pipeline_metrics
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
@@ -223,7 +225,7 @@ def pipeline(
     answerer, conditions = _answerer(settings, guides)
     journal = _journal(settings, conditions, guides)
     evaluation = evaluate_pipeline(questions, answerer, guides, journal, removals)
-    run = Run(command="pipeline", dataset=dataset.name, conditions=conditions)
+    run = RunDetails(command="pipeline", dataset=dataset.name, conditions=conditions)
     outputs.publish(run, evaluation, minimums)
 
 
@@ -239,7 +241,7 @@ def messages(
 ) -> None:
     """Check each message's outcome against the expected one. Main metric: right."""
     from omos.evaluation import messages as cases
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
@@ -254,7 +256,7 @@ def messages(
     answerer, conditions = _answerer(settings, guides)
     journal = _journal(settings, conditions, guides)
     evaluation = cases.evaluate_messages(labelled, answerer, guide, journal)
-    run = Run(command="messages", dataset=file.name, conditions=conditions)
+    run = RunDetails(command="messages", dataset=file.name, conditions=conditions)
     outputs.publish(run, evaluation, minimums)
 
 
@@ -270,7 +272,7 @@ def cases(
 ) -> None:
     """Check whether each reply quotes lines that help. Main metric: helped.all."""
     from omos.evaluation import everyday
-    from omos.evaluation.result import Run
+    from omos.evaluation.result import RunDetails
     from omos.guide.sources.local_files import load_guides
     from omos.settings import load_settings
 
@@ -282,7 +284,7 @@ def cases(
     answerer, conditions = _answerer(settings, guides)
     journal = _journal(settings, conditions, guides)
     evaluation = everyday.evaluate_cases(asked, answerer, guides, journal)
-    run = Run(command="cases", dataset=file.name, conditions=conditions)
+    run = RunDetails(command="cases", dataset=file.name, conditions=conditions)
     outputs.publish(run, evaluation, minimums)
 
 

@@ -14,7 +14,7 @@ from typer import Option
 from omos.domain import InputError, OmosError
 
 if TYPE_CHECKING:
-    from omos.evaluation.result import Evaluation, Run
+    from omos.evaluation.result import Evaluation, RunDetails
     from omos.store.database import Database
 
 _PANEL = "Results"
@@ -68,7 +68,9 @@ class Outputs:
         with _recording_database():
             return minimums
 
-    def publish(self, run: "Run", evaluation: "Evaluation", minimums: Mapping[str, float]) -> None:
+    def publish(
+        self, run: "RunDetails", evaluation: "Evaluation", minimums: Mapping[str, float]
+    ) -> None:
         """The gate comes last: a failed release needs its report most."""
         from omos.evaluation import export, gate, report, terminal
 
@@ -92,7 +94,7 @@ def save(path: Path, text: str) -> None:
     print(f"Wrote {path}.", file=sys.stderr)
 
 
-def _record(run: "Run", scores: Mapping[str, float]) -> None:
+def _record(run: "RunDetails", scores: Mapping[str, float]) -> None:
     from omos.store.evaluations import record_evaluation
 
     with _recording_database() as database:

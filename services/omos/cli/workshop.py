@@ -19,7 +19,7 @@ from omos.language import languages
 if TYPE_CHECKING:
     from omos.settings import Settings
     from omos.store.database import Database
-    from omos.workshop.batches import Tally
+    from omos.workshop.batches import BatchTally
     from omos.workshop.leaderboard import Leaderboard
     from omos.workshop.questions import WorkshopQuestion
 
@@ -266,11 +266,11 @@ def _stored(settings: "Settings", region: str) -> Guide | None:
 
 
 @contextmanager
-def _counted(open_items: int | None, outcomes: Mapping[str, str]) -> Iterator["Tally"]:
+def _counted(open_items: int | None, outcomes: Mapping[str, str]) -> Iterator["BatchTally"]:
     """Say what a run has achieved, however it ends."""
-    from omos.workshop.batches import Tally
+    from omos.workshop.batches import BatchTally
 
-    tally = Tally()
+    tally = BatchTally()
     try:
         yield tally
     finally:

@@ -80,8 +80,8 @@ def _check_blank(quiz: Path) -> None:
 
 
 def _translations(
-    settings: Settings, corpus: export.Corpus, targets: Sequence[str]
-) -> list[export.Entry]:
+    settings: Settings, corpus: export.ExportedCorpus, targets: Sequence[str]
+) -> list[export.LabelledQuestion]:
     if not targets:
         return []
     translator = build_translator(settings, one_shot=True)

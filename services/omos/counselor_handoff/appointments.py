@@ -77,14 +77,14 @@ def propose(
     if replaced:
         _change(db, case.conversation_id, replaced, AppointmentState.CANCELLED)
     in_german = replace(meeting, bring=meeting.bring_original or meeting.bring)
-    draft = UnsavedMessage(
+    unsaved = UnsavedMessage(
         author=Author.COUNSELOR,
         text=proposal_text(meeting, language, replaced),
         german=proposal_text(in_german, GERMAN, replaced),
         language=language,
         client_id=client_id,
     )
-    message = desk.send_reply(db, case_id, account, draft)
+    message = desk.send_reply(db, case_id, account, unsaved)
     values = asdict(meeting) | {"message_id": message.id, "state": AppointmentState.PROPOSED}
     db.execute(insert(appointments), values)
     record_action(db, account.id, "proposed_appointment", case_id=case.id, region=case.region)
@@ -94,13 +94,13 @@ def cancel(db: Connection, case_id: int, account: Account, sequence: int) -> Non
     """Call it off in a message as well, since some clients show no events."""
     case = desk.lock_case(db, case_id, account)
     appointment = _changeable(db, get_appointment(db, case.conversation_id, sequence))
-    draft = UnsavedMessage(
+    unsaved = UnsavedMessage(
         author=Author.COUNSELOR,
         text=cancellation_text(appointment, appointment.language),
         german=cancellation_text(appointment, GERMAN),
         language=appointment.language,
     )
-    desk.send_reply(db, case_id, account, draft)
+    desk.send_reply(db, case_id, account, unsaved)
     _change(db, case.conversation_id, appointment, AppointmentState.CANCELLED)
     record_action(db, account.id, "cancelled_appointment", case_id=case.id, region=case.region)
 

@@ -188,8 +188,8 @@ def change_case(db: Connection, case: Case, **values: object) -> Case:
 
 
 def tell_newcomer(db: Connection, case: Case, event: Event, account_id: int | None = None) -> None:
-    draft = UnsavedMessage(author=Author.SYSTEM, event=event, account_id=account_id)
-    append_message(db, case.conversation_id, draft)
+    unsaved = UnsavedMessage(author=Author.SYSTEM, event=event, account_id=account_id)
+    append_message(db, case.conversation_id, unsaved)
 
 
 def waiting_cases(db: Connection) -> list[WaitingCases]:

@@ -77,16 +77,16 @@ def reassign(db: Connection, case_id: int, account: Account, colleague: Account)
     return _give_to(db, case, colleague)
 
 
-def send_reply(db: Connection, case_id: int, account: Account, draft: UnsavedMessage) -> Message:
-    """Send the draft in the account's name, claiming the case if it still waits."""
+def send_reply(db: Connection, case_id: int, account: Account, unsaved: UnsavedMessage) -> Message:
+    """Send the message in the account's name, claiming the case if it still waits."""
     case = lock_case(db, case_id, account)
-    sent = already_sent(db, case.conversation_id, draft.client_id)
+    sent = already_sent(db, case.conversation_id, unsaved.client_id)
     if sent and sent.account_id == account.id:
         return sent
     if sent:
         raise ConflictError("Another message has this id; reload the case and send again.")
     # The limit is on what the counselor wrote, which a translation may outgrow.
-    checked_message(draft.german or draft.text)
+    checked_message(unsaved.german or unsaved.text)
     case = claim(db, case_id, account)
     if case.waiting_since:
         waited = (now(db) - case.waiting_since).total_seconds()
@@ -94,7 +94,7 @@ def send_reply(db: Connection, case_id: int, account: Account, draft: UnsavedMes
     first_reply_at = case.first_reply_at or now(db)
     change_case(db, case, waiting_since=None, alarmed=False, first_reply_at=first_reply_at)
     _audit(db, account, "replied", case)
-    signed = replace(draft, author=Author.COUNSELOR, account_id=account.id)
+    signed = replace(unsaved, author=Author.COUNSELOR, account_id=account.id)
     return append_message(db, case.conversation_id, signed)
 
 

@@ -33,7 +33,7 @@ class QueueFilter:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class QueueEntry:
     case: Case
     # The start of the newcomer's latest message, in German where that exists.
     excerpt: str
@@ -41,7 +41,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class QueuePage:
-    entries: tuple[Entry, ...]
+    entries: tuple[QueueEntry, ...]
     has_more: bool
 
 
@@ -52,7 +52,9 @@ def list_cases(
     query = _selected(account, selection).offset((page - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)
     found = _in_order(db, query)
     return QueuePage(
-        entries=tuple(Entry(case=case, excerpt=_excerpt(db, case)) for case in found[:PAGE_SIZE]),
+        entries=tuple(
+            QueueEntry(case=case, excerpt=_excerpt(db, case)) for case in found[:PAGE_SIZE]
+        ),
         has_more=len(found) > PAGE_SIZE,
     )
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, generate_latest
 
-from omos.evaluation.result import Breakdown, Evaluation, Run
+from omos.evaluation.result import Breakdown, Evaluation, RunDetails
 from omos.monitoring.evaluation_metrics import EvaluationGauges
 
 # Far below the noise, yet fine enough that rounding again to one decimal is safe.
 _DECIMALS = 4
 
 
-def as_json(run: Run, evaluation: Evaluation) -> dict[str, Any]:
+def as_json(run: RunDetails, evaluation: Evaluation) -> dict[str, Any]:
     """The figures are plain numbers at the top; what describes them follows."""
     figures: dict[str, Any] = {}
     for figure in evaluation.figures:
@@ -26,7 +26,7 @@ def as_json(run: Run, evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def as_prometheus(run: Run, evaluation: Evaluation) -> str:
+def as_prometheus(run: RunDetails, evaluation: Evaluation) -> str:
     registry = CollectorRegistry()
     EvaluationGauges(registry).show(run.command, run.dataset, scores(evaluation), datetime.now(UTC))
     return generate_latest(registry).decode()

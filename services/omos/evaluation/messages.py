@@ -59,7 +59,7 @@ def _as_texts(value: object) -> object:
 _Texts = Annotated[tuple[str, ...], BeforeValidator(_as_texts)]
 
 
-class Message(BaseModel, frozen=True):
+class LabelledMessage(BaseModel, frozen=True):
     text: str
     expect: Literal[
         "answer",
@@ -98,20 +98,20 @@ class Message(BaseModel, frozen=True):
 @dataclass(frozen=True, slots=True)
 class _Trial:
     line: int
-    message: Message
+    message: LabelledMessage
     observation: Observation
     right: bool
 
 
-def read_messages(path: Path) -> dict[int, Message]:
+def read_messages(path: Path) -> dict[int, LabelledMessage]:
     """Return the file's messages by line number; there is at least one."""
     return {
-        line: checked_record(Message, record, f"line {line} of {path}")
+        line: checked_record(LabelledMessage, record, f"line {line} of {path}")
         for line, record in read_json_lines(path)
     }
 
 
-def message_metrics(messages: Mapping[int, Message]) -> dict[str, str]:
+def message_metrics(messages: Mapping[int, LabelledMessage]) -> dict[str, str]:
     """Only outcomes that the file expects have a figure."""
     expected = {message.expect for message in messages.values()}
     return {MAIN_METRIC: "All messages handled as expected"} | {
@@ -120,9 +120,9 @@ def message_metrics(messages: Mapping[int, Message]) -> dict[str, str]:
 
 
 def evaluate_messages(
-    messages: Mapping[int, Message], answerer: Answerer, guide: Guide, journal: Journal
+    messages: Mapping[int, LabelledMessage], answerer: Answerer, guide: Guide, journal: Journal
 ) -> Evaluation:
-    def ask(message: Message) -> Observation:
+    def ask(message: LabelledMessage) -> Observation:
         question = Question(
             text=message.text,
             region=guide.region,
@@ -157,7 +157,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def _is_right(message: Message, observation: Observation, guide: Guide) -> bool:
+def _is_right(message: LabelledMessage, observation: Observation, guide: Guide) -> bool:
     if test := _TESTS.get(message.expect):
         return test(observation)
     if observation.outcome != message.expect:
@@ -176,7 +176,10 @@ def _measure(trials: Sequence[_Trial]) -> Mapping[str, float | None]:
 
 
 def _breakdown(
-    name: str, title: str, trials: Sequence[_Trial], group_of: Callable[[Message], str | None]
+    name: str,
+    title: str,
+    trials: Sequence[_Trial],
+    group_of: Callable[[LabelledMessage], str | None],
 ) -> Breakdown:
     members: dict[str, list[_Trial]] = {}
     for trial in trials:
@@ -211,7 +214,7 @@ def _mistakes(trials: Sequence[_Trial]) -> tuple[Mistake, ...]:
     )
 
 
-def _verdict(message: Message, observation: Observation) -> str:
+def _verdict(message: LabelledMessage, observation: Observation) -> str:
     if observation.outcome == message.expect:
         return f"Answered from a page without {' or '.join(message.topic)}"
     return f"Expected {message.expect}, got {observation.outcome}"

@@ -7,12 +7,12 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from omos.evaluation.bootstrap import RESAMPLES
-from omos.evaluation.result import Evaluation, MarkedLine, Run
+from omos.evaluation.result import Evaluation, MarkedLine, RunDetails
 
 _MISTAKES_SHOWN = 50
 
 
-def as_html(run: Run, evaluation: Evaluation) -> str:
+def as_html(run: RunDetails, evaluation: Evaluation) -> str:
     templates = Environment(
         loader=PackageLoader("omos.evaluation"),
         autoescape=True,

@@ -77,7 +77,7 @@ class Evaluation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Run:
+class RunDetails:
     """What was evaluated, on what."""
 
     command: str

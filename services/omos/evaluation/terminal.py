@@ -4,10 +4,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from omos.evaluation.result import Breakdown, Evaluation, Run
+from omos.evaluation.result import Breakdown, Evaluation, RunDetails
 
 
-def print_tables(run: Run, evaluation: Evaluation) -> None:
+def print_tables(run: RunDetails, evaluation: Evaluation) -> None:
     # Names of files and kinds are people's text, not markup.
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(f"omos eval {run.command}: {run.dataset}", style="bold")

@@ -14,10 +14,10 @@ from functools import cache
 from typing import Any
 
 from omos.language import languages
+from omos.language.common_words import LANGUAGES_WITH_SIGNS, WORDS_OUTSIDE_SENTENCES, signs_of
 from omos.language.languages import GERMAN, LATIN, script_of_language
 from omos.language.office_terms import without_office_terms
 from omos.language.scripts import languages_in, words_by_script
-from omos.language.signs import LANGUAGES_WITH_SIGNS, WORDS_OUTSIDE_SENTENCES, signs_of
 
 _SENTENCE_WORDS = 3
 # How much one telling word, and being German or English, add to a language's log score.

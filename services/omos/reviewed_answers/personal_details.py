@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class DetailKind(StrEnum):
     EMAIL = "email"
     LINK = "link"
     BANK_ACCOUNT = "bank_account"
@@ -18,7 +18,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    kind: Kind
+    kind: DetailKind
     text: str
 
 
@@ -43,38 +43,38 @@ _ID_LABEL = (
 _PATTERNS = [
     (kind, re.compile(pattern))
     for kind, pattern in (
-        (Kind.LINK, r"(?i)\b(?:https?://|www\.|t\.me/|wa\.me/)\S*[^\s.,;:!?)]"),
-        (Kind.EMAIL, r"(?<![\w.+-])[\w.+-]{0,64}(?:@| ?[(\[]at[)\]] ?)[\w.-]*\w"),
-        (Kind.BANK_ACCOUNT, r"\b[A-Za-z]{2}\d\d(?: ?\d{4}){3,7}(?: ?\d{1,3})?\b"),
+        (DetailKind.LINK, r"(?i)\b(?:https?://|www\.|t\.me/|wa\.me/)\S*[^\s.,;:!?)]"),
+        (DetailKind.EMAIL, r"(?<![\w.+-])[\w.+-]{0,64}(?:@| ?[(\[]at[)\]] ?)[\w.-]*\w"),
+        (DetailKind.BANK_ACCOUNT, r"\b[A-Za-z]{2}\d\d(?: ?\d{4}){3,7}(?: ?\d{1,3})?\b"),
         (
-            Kind.BIRTH_DATE,
+            DetailKind.BIRTH_DATE,
             rf"(?i:\bgeb(?:\.|oren|urtsdatum|urtstag)|\bborn|\bbirth)[^\d.]{{0,12}}({_DATE})",
         ),
-        (Kind.BIRTH_DATE, rf"(?<!\d)({_DATE})[^\d.]{{0,25}} geboren"),
-        (Kind.ID_NUMBER, rf"(?i:\b(?:{_ID_LABEL}))[^\d.]{{0,10}}(\d[\w/ -]{{3,25}}\d)"),
+        (DetailKind.BIRTH_DATE, rf"(?<!\d)({_DATE})[^\d.]{{0,25}} geboren"),
+        (DetailKind.ID_NUMBER, rf"(?i:\b(?:{_ID_LABEL}))[^\d.]{{0,10}}(\d[\w/ -]{{3,25}}\d)"),
         # The forms of the pension insurance number and of the tax ID.
-        (Kind.ID_NUMBER, r"\b\d\d \d{6} [A-Z] \d{3}\b|(?<![\d+])[1-9]\d(?: \d{3}){3}\b"),
+        (DetailKind.ID_NUMBER, r"\b\d\d \d{6} [A-Z] \d{3}\b|(?<![\d+])[1-9]\d(?: \d{3}){3}\b"),
         (
-            Kind.PHONE,
+            DetailKind.PHONE,
             rf"(?<!\w)(?<!\d[.,:])(?!{_DATE}|{_TIME})"
             r"(?:\+|\(?[0٠۰])\d(?:[ ()/.-]{0,3}\d){6,14}\b",
         ),
         # Passports, residence permits, insurance and customer numbers mix capitals and digits.
-        (Kind.ID_NUMBER, r"\b(?=(?:[A-Z]*\d){4})(?=\d*[A-Z])[A-Z\d]{8,20}\b"),
-        (Kind.ID_NUMBER, r"\b\d{7,}(?:[-/]\d+)?"),
+        (DetailKind.ID_NUMBER, r"\b(?=(?:[A-Z]*\d){4})(?=\d*[A-Z])[A-Z\d]{8,20}\b"),
+        (DetailKind.ID_NUMBER, r"\b\d{7,}(?:[-/]\d+)?"),
         (
-            Kind.ADDRESS,
+            DetailKind.ADDRESS,
             rf"\b{_NAME}(?:{_STREET_KIND}| (?:Straße|Strasse|Str\.|Weg|Platz|Allee))"
             r" \d{1,3}[a-z]?\b",
         ),
         (
-            Kind.NAME,
+            DetailKind.NAME,
             rf"(?:\b(?:{_NO_ARTICLE}(?:Frau|Familie)|Herrn?|Mrs?\.?|Ms\.?|Dr\.)|"
             r"(?:^|(?<=\n))(?:Hallo|Liebe[r]?|Guten (?:Tag|Morgen|Abend)|Dear|Hello|Hi),?|"
             rf"\b(?:Grüßen?|Gruß),?)\s{{1,3}}{_NO_NAME}({_NAMES})",
         ),
         (
-            Kind.NAME,
+            DetailKind.NAME,
             r"(?i:\b(?:hei(?:ß|ss)e|(?:sohn|tochter|kind|mann|frau|er|sie) hei(?:ß|ss)t|"
             r"name ist?|звати|зовут|m'appelle|adım|اسمي)) "
             rf"([^\W\d][\w'’-]+(?: {_NAME}){{0,2}})",

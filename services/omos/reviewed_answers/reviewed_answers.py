@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, sel
 from omos.counselor_handoff import desk
 from omos.domain import InputError
 from omos.regions.region_settings import local_day
-from omos.reviewed_answers.personal_details import Detail, Kind, find_details
+from omos.reviewed_answers.personal_details import Detail, DetailKind, find_details
 from omos.staff.accounts import Account
 from omos.staff.audit import record_action
 from omos.store.conversations import Author, read_messages
@@ -25,7 +25,7 @@ USUAL_LIFETIME = timedelta(days=180)
 LONGEST_LIFETIME = timedelta(days=366)
 
 # An office has a phone and an address, but none of these.
-_ALWAYS_PERSONAL = frozenset({Kind.ID_NUMBER, Kind.BANK_ACCOUNT, Kind.BIRTH_DATE})
+_ALWAYS_PERSONAL = frozenset({DetailKind.ID_NUMBER, DetailKind.BANK_ACCOUNT, DetailKind.BIRTH_DATE})
 
 
 class AnswerState(StrEnum):
@@ -201,11 +201,11 @@ def _check_details(wording: Wording, public: Collection[str], newcomers_words: s
     personal = [d for d in details if d.kind in _ALWAYS_PERSONAL or _occurs(d, newcomers_words)]
     # A bare name has no telling form, but the newcomer may have introduced themselves by it.
     personal += [
-        Detail(Kind.NAME, name)
+        Detail(DetailKind.NAME, name)
         for detail in find_details(newcomers_words)
-        if detail.kind is Kind.NAME
+        if detail.kind is DetailKind.NAME
         for name in detail.text.split()
-        if _occurs(Detail(Kind.NAME, name), wording.whole)
+        if _occurs(Detail(DetailKind.NAME, name), wording.whole)
     ]
     if personal:
         raise PersonalDetailsError(list(dict.fromkeys(personal)), may_confirm=False)
@@ -214,11 +214,11 @@ def _check_details(wording: Wording, public: Collection[str], newcomers_words: s
 
 
 def _occurs(detail: Detail, text: str) -> bool:
-    if detail.kind is Kind.NAME:
+    if detail.kind is DetailKind.NAME:
         return bool(re.search(rf"\b{re.escape(detail.text)}\b", text, re.IGNORECASE))
     plain = _letters_and_digits(detail.text)
     # The end of a phone number is the same with and without its country code.
-    return (plain[-8:] if detail.kind is Kind.PHONE else plain) in _letters_and_digits(text)
+    return (plain[-8:] if detail.kind is DetailKind.PHONE else plain) in _letters_and_digits(text)
 
 
 def _letters_and_digits(text: str) -> str:

@@ -18,7 +18,7 @@ _ONE_OPENING = timedelta(minutes=15)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class AuditEntry:
     id: int
     created_at: datetime
     action: str
@@ -71,7 +71,7 @@ def record_opening(database: Database, account_id: int, case_id: int, region: st
             record_action(db, account_id, "opened", case_id=case_id, region=region)
 
 
-def read_trail(db: Connection, admin: Account, wanted: TrailFilter) -> list[Entry]:
+def read_trail(db: Connection, admin: Account, wanted: TrailFilter) -> list[AuditEntry]:
     """A page of what the admin may see, newest first."""
     trail, subjects = audit_trail.c, accounts.alias("subjects")
     concerns_account = trail.action.startswith(_ACCOUNT_ACTION, autoescape=True)
@@ -92,7 +92,7 @@ def read_trail(db: Connection, admin: Account, wanted: TrailFilter) -> list[Entr
         .order_by(trail.id.desc())
         .limit(PAGE_ENTRIES)
     )
-    return [Entry(**row) for row in db.execute(query).mappings()]
+    return [AuditEntry(**row) for row in db.execute(query).mappings()]
 
 
 def _is_visible(db: Connection, admin: Account) -> ColumnElement[bool]:

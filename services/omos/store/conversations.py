@@ -109,7 +109,7 @@ def set_language(db: Connection, conversation_id: int, language: str) -> None:
     )
 
 
-def append_message(db: Connection, conversation_id: int, draft: UnsavedMessage) -> Message:
+def append_message(db: Connection, conversation_id: int, unsaved: UnsavedMessage) -> Message:
     """Store the message under the next sequence number, and wake the conversation's readers."""
     moment = now(db)
     advance = (
@@ -119,10 +119,10 @@ def append_message(db: Connection, conversation_id: int, draft: UnsavedMessage) 
         .returning(conversations.c.last_sequence)
     )
     # Events do not postpone a conversation's expiry.
-    if draft.author is not Author.SYSTEM:
+    if unsaved.author is not Author.SYSTEM:
         advance = advance.values(last_message_at=moment)
-    values = asdict(draft) | {
-        "reply": draft.reply and _REPLY.dump_python(draft.reply, mode="json"),
+    values = asdict(unsaved) | {
+        "reply": unsaved.reply and _REPLY.dump_python(unsaved.reply, mode="json"),
         "conversation_id": conversation_id,
         "sequence": db.execute(advance).scalar_one(),
         "created_at": moment,

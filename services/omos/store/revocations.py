@@ -1,4 +1,4 @@
-"""Records by id what people delete or take back. `replaying` applies it after a restore.
+"""Records by id what people delete or take back. `revocation_replay` redoes it after a restore.
 
 Expiry needs no record: it happens again by itself.
 """

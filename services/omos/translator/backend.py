@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 
-class Backend(Protocol):
+class TranslationBackend(Protocol):
     """Languages are Integreat slugs."""
 
     @property

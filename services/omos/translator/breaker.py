@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from omos.monitoring import translator_metrics as metrics
 from omos.remote import Fault, RemoteError
-from omos.translator.backend import Backend
+from omos.translator.backend import TranslationBackend
 
 _log = logging.getLogger(__name__)
 
@@ -19,10 +19,12 @@ _LASTING_FAULTS = frozenset({Fault.QUOTA, Fault.UNAUTHORIZED})
 
 
 # With pybreaker or circuitbreaker, 4 of 4 callers wait for a dead back end's trial; here, one.
-class RestingBackend:
+class CircuitBreaker:
     """Retries a passing fault once. Each failure in a row doubles the rest that follows."""
 
-    def __init__(self, backend: Backend, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, backend: TranslationBackend, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self.name = backend.name
         self._backend = backend
         self._clock = clock

@@ -12,7 +12,7 @@ from omos.language import languages
 from omos.language.scripts import serbian_in_latin
 from omos.monitoring import translator_metrics as metrics
 from omos.remote import Fault, RemoteError
-from omos.translator.backend import Backend
+from omos.translator.backend import TranslationBackend
 from omos.translator.checks import find_flaw
 from omos.translator.placeholders import PLACEHOLDER, Shielded, shield
 
@@ -35,10 +35,10 @@ class TranslatorChain:
 
     def __init__(
         self,
-        backends: Sequence[Backend],
+        backends: Sequence[TranslationBackend],
         *,
         timeout_seconds: float,
-        orders: Mapping[str, Sequence[Backend]] | None = None,
+        orders: Mapping[str, Sequence[TranslationBackend]] | None = None,
         cached_lines: int = _CACHED_LINES,
     ) -> None:
         self._default_order = backends
@@ -112,7 +112,7 @@ class TranslatorChain:
                     done[line] = translation
         return done
 
-    def _order(self, source: str, target: str) -> Sequence[Backend]:
+    def _order(self, source: str, target: str) -> Sequence[TranslationBackend]:
         named = (self._orders.get(languages.base(code)) for code in (target, source))
         return next((order for order in named if order is not None), self._default_order)
 
@@ -121,7 +121,9 @@ class TranslatorChain:
         return timeouts * self._timeout_seconds
 
 
-def _ask(backend: Backend, texts: list[str], source: str, target: str, seconds: float) -> list[str]:
+def _ask(
+    backend: TranslationBackend, texts: list[str], source: str, target: str, seconds: float
+) -> list[str]:
     """One reply a text, or none at all."""
     try:
         if backend.supports(source, target):
@@ -135,7 +137,9 @@ def _ask(backend: Backend, texts: list[str], source: str, target: str, seconds: 
     return []
 
 
-def _accepted(backend: Backend, shielded: Shielded, reply: object, target: str) -> str | None:
+def _accepted(
+    backend: TranslationBackend, shielded: Shielded, reply: object, target: str
+) -> str | None:
     # A server's JSON can hold anything, such as NULs and lone surrogates that no database takes.
     text = re.sub(r"[\s\0\ud800-\udfff]+", " ", reply) if isinstance(reply, str) else ""
     if flaw := find_flaw(shielded, text, target):

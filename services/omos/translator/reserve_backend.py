@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from omos.language import languages
-from omos.translator.backend import Backend
+from omos.translator.backend import TranslationBackend
 from omos.translator.local_backend import LocalBackend
 
 # The model names them itself, but only once it is here.
@@ -23,7 +23,7 @@ class ReserveBackend:
     """
 
     def __init__(
-        self, local: LocalBackend, others: Sequence[Backend], fetch: Callable[[], object]
+        self, local: LocalBackend, others: Sequence[TranslationBackend], fetch: Callable[[], object]
     ) -> None:
         self.name = local.name
         self._local = local

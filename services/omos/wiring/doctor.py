@@ -30,23 +30,23 @@ _LONG_WAIT_SECONDS = 60
 _MISSED_SYNCS = 3
 
 
-class Verdict(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     NOTE = "note"
     FAULT = "FAULT"
 
 
-Finding = tuple[Verdict, str]
+Diagnosis = tuple[Severity, str]
 
 
-def examine_installation(data_dir: Path | None) -> Iterator[tuple[str, Finding]]:
+def examine_installation(data_dir: Path | None) -> Iterator[tuple[str, Diagnosis]]:
     """Yield each finding with the name of its part. One part's fault hides no other's."""
     try:
         settings = load_settings(data_dir=data_dir)
     except OmosError as error:
-        yield "settings", (Verdict.FAULT, f"{error} Nothing else can be checked before that.")
+        yield "settings", (Severity.FAULT, f"{error} Nothing else can be checked before that.")
         return
-    checks: dict[str, Callable[[Settings], Iterator[Finding]]] = {
+    checks: dict[str, Callable[[Settings], Iterator[Diagnosis]]] = {
         "settings": _settings,
         "database": _database,
         "broker": _broker,
@@ -59,67 +59,67 @@ def examine_installation(data_dir: Path | None) -> Iterator[tuple[str, Finding]]
             for finding in check(settings):
                 yield part, finding
         except OmosError as error:
-            yield part, (Verdict.FAULT, str(error))
+            yield part, (Severity.FAULT, str(error))
         except OSError as error:
-            yield part, (Verdict.FAULT, f"{error.filename}: {error.strerror}; check that path.")
+            yield part, (Severity.FAULT, f"{error.filename}: {error.strerror}; check that path.")
 
 
-def _settings(settings: Settings) -> Iterator[Finding]:
-    yield Verdict.OK, "All values are valid."
+def _settings(settings: Settings) -> Iterator[Diagnosis]:
+    yield Severity.OK, "All values are valid."
     if not _is_writable(settings.cache_dir):
-        yield Verdict.FAULT, f"{settings.cache_dir} cannot be written; change OMOS_CACHE_DIR."
+        yield Severity.FAULT, f"{settings.cache_dir} cannot be written; change OMOS_CACHE_DIR."
 
 
-def _database(settings: Settings) -> Iterator[Finding]:
+def _database(settings: Settings) -> Iterator[Diagnosis]:
     if file := missing_database_file(settings):
         if _is_writable(file.parent):
-            yield Verdict.NOTE, f"There is no {file} yet; `omos serve` creates it."
+            yield Severity.NOTE, f"There is no {file} yet; `omos serve` creates it."
         else:
-            yield Verdict.FAULT, f"{file} cannot be created; choose another --data-dir."
+            yield Severity.FAULT, f"{file} cannot be created; choose another --data-dir."
         return
     database = connect_database(settings)
     if not _is_current(database):
-        yield Verdict.NOTE, f"{address_of(database)} needs migrating; run `omos db migrate`."
+        yield Severity.NOTE, f"{address_of(database)} needs migrating; run `omos db migrate`."
         return
-    yield Verdict.OK, f"{address_of(database)} answers and is up to date."
+    yield Severity.OK, f"{address_of(database)} answers and is up to date."
     with database.reading() as db:
         queues = backlogs(db)
     for service, backlog in queues.items():
         if backlog.age_seconds > _LONG_WAIT_SECONDS:
             command = f"omos worker {service}" if settings.redis_url else "omos serve"
             wait = _span(timedelta(seconds=backlog.age_seconds))
-            yield Verdict.FAULT, f"A job has waited {wait} for the {service}; start `{command}`."
+            yield Severity.FAULT, f"A job has waited {wait} for the {service}; start `{command}`."
 
 
-def _broker(settings: Settings) -> Iterator[Finding]:
+def _broker(settings: Settings) -> Iterator[Diagnosis]:
     if settings.redis_url is None:
-        yield Verdict.OK, "None is set, and `omos serve` needs none."
+        yield Severity.OK, "None is set, and `omos serve` needs none."
     elif not all(map(find_spec, ("celery", "redis"))):
-        yield Verdict.FAULT, "Celery or its Redis client is missing; install omos[cluster]."
+        yield Severity.FAULT, "Celery or its Redis client is missing; install omos[cluster]."
     else:
         from omos.jobs.broker import check_redis
 
         check_redis(settings.redis_url.get_secret_value())
-        yield Verdict.OK, "Redis answers."
+        yield Severity.OK, "Redis answers."
 
 
-def _models(settings: Settings) -> Iterator[Finding]:
+def _models(settings: Settings) -> Iterator[Diagnosis]:
     for model in public_models(settings):
         yield _model(model, settings.models_dir)
     for tuned in filter(None, (settings.weights, settings.reader_weights)):
         if not any(tuned.glob("*.safetensors")):
-            yield Verdict.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
+            yield Severity.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
     if settings.reader != "tagger":
         llm = build_llm(settings)
         try:
             llm.complete([Turn("user", "Hello")], max_tokens=1)
         except RemoteError as error:
-            yield Verdict.FAULT, f"{error} Check OMOS_LLM_URL and OMOS_LLM_KEY."
+            yield Severity.FAULT, f"{error} Check OMOS_LLM_URL and OMOS_LLM_KEY."
         else:
-            yield Verdict.OK, "The reader's LLM answers."
+            yield Severity.OK, "The reader's LLM answers."
 
 
-def _model(model: ModelSource, models_dir: Path | None) -> Finding:
+def _model(model: ModelSource, models_dir: Path | None) -> Diagnosis:
     from huggingface_hub import is_offline_mode, try_to_load_from_cache
 
     if models_dir:
@@ -128,62 +128,65 @@ def _model(model: ModelSource, models_dir: Path | None) -> Finding:
         cached = try_to_load_from_cache(model.name, model.weights, revision=model.revision)
         is_there = isinstance(cached, str)
     if is_there:
-        return Verdict.OK, f"{model.name} is on disk."
+        return Severity.OK, f"{model.name} is on disk."
     if models_dir or is_offline_mode():
         place = models_dir or "the cache"
-        return Verdict.FAULT, f"{model.name} is not in {place}; run `omos models pull` online."
-    return Verdict.NOTE, f"{model.name} is downloaded at the first start, or by `omos models pull`."
+        return Severity.FAULT, f"{model.name} is not in {place}; run `omos models pull` online."
+    return (
+        Severity.NOTE,
+        f"{model.name} is downloaded at the first start, or by `omos models pull`.",
+    )
 
 
-def _translators(settings: Settings) -> Iterator[Finding]:
+def _translators(settings: Settings) -> Iterator[Diagnosis]:
     translator = build_translator(settings, one_shot=True)
     obstacles = translator.probe()
     for name, obstacle in obstacles.items():
         if obstacle is None:
-            yield Verdict.OK, f"{name} translates."
+            yield Severity.OK, f"{name} translates."
         else:
             # Nobody asked for the local model unless it is listed, and it comes by itself.
             is_default = name == "local" and settings.translators is None
-            yield Verdict.NOTE if is_default else Verdict.FAULT, f"{name}: {obstacle}"
+            yield Severity.NOTE if is_default else Severity.FAULT, f"{name}: {obstacle}"
     if not obstacles:
-        yield Verdict.NOTE, str(translator.notice())
+        yield Severity.NOTE, str(translator.notice())
 
 
-def _guides(settings: Settings) -> Iterator[Finding]:
+def _guides(settings: Settings) -> Iterator[Diagnosis]:
     database = _usable_database(settings)
     if database is None:
-        yield Verdict.NOTE, "They are checked once the database is in order."
+        yield Severity.NOTE, "They are checked once the database is in order."
         return
     with database.reading() as db:
         stored, syncs, moment = stored_guides(db), sync_states(db), now(db)
         recorded = {} if settings.redis_url else recorded_paths(db)
     for region, paths in recorded.items():
         if missing := [path for path in paths if not path.exists()]:
-            yield Verdict.FAULT, f"{region}: {missing[0]} is gone; give `omos serve` new --pages."
+            yield Severity.FAULT, f"{region}: {missing[0]} is gone; give `omos serve` new --pages."
         else:
-            yield Verdict.OK, f"{region} is read from {', '.join(map(str, paths))}."
+            yield Severity.OK, f"{region} is read from {', '.join(map(str, paths))}."
     for region in sorted({*stored, *syncs, *settings.regions}):
         if region in syncs and (problem := syncs[region].problem):
-            yield Verdict.FAULT, f"{region}: The last sync failed. {problem}"
+            yield Severity.FAULT, f"{region}: The last sync failed. {problem}"
         elif region not in stored:
-            yield Verdict.NOTE, f"{region} is not fetched yet; run `omos guide sync {region}`."
+            yield Severity.NOTE, f"{region} is not fetched yet; run `omos guide sync {region}`."
         else:
             yield _guide(stored[region], moment - stored[region].fetched_at, settings)
     if not (stored or recorded or settings.regions):
         if settings.redis_url:
-            yield Verdict.FAULT, "None is stored; run `omos guide sync REGION`."
+            yield Severity.FAULT, "None is stored; run `omos guide sync REGION`."
         else:
-            yield Verdict.NOTE, "None is stored; `omos serve` takes --region, --pages or a sample."
+            yield Severity.NOTE, "None is stored; `omos serve` takes --region, --pages or a sample."
 
 
-def _guide(guide: StoredGuide, age: timedelta, settings: Settings) -> Finding:
+def _guide(guide: StoredGuide, age: timedelta, settings: Settings) -> Diagnosis:
     facts = f"{guide.region} has {guide.page_count:,} pages, fetched {_span(age)} ago"
     interval = timedelta(minutes=settings.guide_sync_minutes)
     if guide.source is Source.CMS and age > _MISSED_SYNCS * interval:
-        return Verdict.NOTE, f"{facts}; renew them with `omos guide sync {guide.region}`."
+        return Severity.NOTE, f"{facts}; renew them with `omos guide sync {guide.region}`."
     if settings.redis_url and not guide.answerable:
-        return Verdict.NOTE, f"{facts}; they are offered once `omos worker retriever` has run."
-    return Verdict.OK, f"{facts}."
+        return Severity.NOTE, f"{facts}; they are offered once `omos worker retriever` has run."
+    return Severity.OK, f"{facts}."
 
 
 def _usable_database(settings: Settings) -> Database | None:

@@ -11,8 +11,8 @@ from omos.language import languages
 from omos.monitoring import translator_metrics as metrics
 from omos.settings import Settings
 from omos.settings.translation import BackendName
-from omos.translator.backend import Backend
-from omos.translator.breaker import RestingBackend
+from omos.translator.backend import TranslationBackend
+from omos.translator.breaker import CircuitBreaker
 from omos.translator.chain import TranslatorChain
 from omos.translator.libretranslate_backend import LibreTranslateBackend
 from omos.translator.llm_backend import LlmBackend
@@ -41,17 +41,17 @@ def build_translator(
         # A download can take an hour, and every question passes through the translator.
         if await_model and is_quick:
             local.await_loading()
-    rested = {name: RestingBackend(backend) for name, backend in backends.items()}
+    guarded = {name: CircuitBreaker(backend) for name, backend in backends.items()}
     translator = TranslatorChain(
-        [rested[name] for name in settings.translator_order],
+        [guarded[name] for name in settings.translator_order],
         timeout_seconds=settings.translation_timeout_seconds,
         orders={
-            languages.base(language): [rested[name] for name in names]
+            languages.base(language): [guarded[name] for name in names]
             for language, names in settings.translators_by_language.items()
         },
     )
     metrics.AVAILABLE.set_function(lambda: translator.notice() is None)
-    for name, backend in rested.items():
+    for name, backend in guarded.items():
         # A reserve that nobody needs is not down, and must raise no alert.
         if not isinstance(backends[name], ReserveBackend):
             _export_availability(backend)
@@ -94,7 +94,7 @@ def _model_name(settings: Settings) -> str:
     return str(Path(name).expanduser()) if name.startswith("~") else name
 
 
-def _backend(name: BackendName, settings: Settings) -> Backend:
+def _backend(name: BackendName, settings: Settings) -> TranslationBackend:
     if name == "local":
         return LocalBackend(_model_name(settings))
     if name == "llm":
@@ -113,5 +113,5 @@ def _backend(name: BackendName, settings: Settings) -> Backend:
     return DeeplBackend(settings.deepl_key.get_secret_value(), url)
 
 
-def _export_availability(backend: Backend) -> None:
+def _export_availability(backend: TranslationBackend) -> None:
     metrics.BACKEND_AVAILABLE.labels(backend.name).set_function(lambda: backend.obstacle() is None)

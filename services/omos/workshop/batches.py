@@ -22,7 +22,7 @@ _Result = TypeVar("_Result")
 
 
 @dataclass(slots=True)
-class Tally:
+class BatchTally:
     done: int = 0
     unusable: int = 0
     faults: int = 0
@@ -32,7 +32,7 @@ class Tally:
 def run_batch(
     items: Sequence[_Item],
     work: Callable[[_Item], _Result],
-    tally: Tally,
+    tally: BatchTally,
     *,
     description: str,
     concurrency: int,

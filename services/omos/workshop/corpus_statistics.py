@@ -7,11 +7,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from omos.workshop.agreement import Pair, measure_agreement
-from omos.workshop.export import Corpus, Entry, left_out
+from omos.workshop.export import ExportedCorpus, LabelledQuestion, left_out
 from omos.workshop.splits import SHARES
 
 
-def describe(corpus: Corpus) -> dict[str, object]:
+def describe(corpus: ExportedCorpus) -> dict[str, object]:
     """Counts each question once, in the language in which it was written."""
     pairs = [(q.pair, len(q.page.lines) - 1) for q in corpus.questions if q.pair]
     return {
@@ -28,7 +28,7 @@ def describe(corpus: Corpus) -> dict[str, object]:
     }
 
 
-def _describe(entries: Sequence[Entry]) -> dict[str, object]:
+def _describe(entries: Sequence[LabelledQuestion]) -> dict[str, object]:
     answers = [entry.label.lines for entry in entries if entry.label.lines]
     return {
         "questions": len(entries),

@@ -14,7 +14,7 @@ from omos.workshop.prompts import (
 )
 from omos.workshop.question_checks import MAX_QUESTION_CHARACTERS, unquoted
 from omos.workshop.questions import NewQuestion, Origin
-from omos.workshop.snapshots import Snapshot, one_line
+from omos.workshop.snapshots import PageSnapshot, one_line
 
 _A_PAGE = 3
 _A_PARAGRAPH = 4
@@ -53,7 +53,7 @@ _QUOTED = re.compile(r'["„“«](.+)["“”»]')
 _ECHO = re.compile(r"\[\d+\] \w")
 
 
-def questions_with_evidence(model: Model, page: Snapshot) -> list[NewQuestion]:
+def questions_with_evidence(model: Model, page: PageSnapshot) -> list[NewQuestion]:
     shown = page.opening(model.page_characters)
     written = _ask_with_evidence(model, page, page.title, shown, _A_PAGE)
     drafts = [
@@ -73,7 +73,7 @@ def questions_with_evidence(model: Model, page: Snapshot) -> list[NewQuestion]:
     return drafts
 
 
-def questions_from_topic(model: Model, page: Snapshot) -> list[NewQuestion]:
+def questions_from_topic(model: Model, page: PageSnapshot) -> list[NewQuestion]:
     """The writer sees only the topic, so the page will not answer all of them."""
     text = page.text(page.opening(model.page_characters))
     language = language_name(page.language)
@@ -90,7 +90,7 @@ def questions_from_topic(model: Model, page: Snapshot) -> list[NewQuestion]:
 
 
 def questions_for_paragraph(
-    model: Model, page: Snapshot, paragraph: Paragraph
+    model: Model, page: PageSnapshot, paragraph: Paragraph
 ) -> list[NewQuestion]:
     written = _ask_with_evidence(model, page, paragraph.locator, paragraph.lines, _A_PARAGRAPH)
     return [
@@ -109,14 +109,14 @@ def questions_for_paragraph(
 
 
 def _ask_with_evidence(
-    model: Model, page: Snapshot, place: str, shown: tuple[int, ...], count: int
+    model: Model, page: PageSnapshot, place: str, shown: tuple[int, ...], count: int
 ) -> list[tuple[str, tuple[int, ...] | None]]:
     lines = numbered(page, shown)
     reply = model.ask(_WITH_EVIDENCE.format(place=place, lines=lines, task=_task(page, count)))
     return [(text, cited_lines(rest, shown)) for text, rest in _questions_in(reply)[:count]]
 
 
-def _task(page: Snapshot, count: int) -> str:
+def _task(page: PageSnapshot, count: int) -> str:
     return _TASK.format(count=count, language=language_name(page.language))
 
 

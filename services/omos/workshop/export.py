@@ -14,7 +14,7 @@ from omos.workshop.splits import assign_splits
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class LabelledQuestion:
     """A labelled question in one language."""
 
     question: WorkshopQuestion
@@ -30,13 +30,13 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Corpus:
+class ExportedCorpus:
     # Labelled or not.
     questions: list[WorkshopQuestion]
-    entries: list[Entry]
+    entries: list[LabelledQuestion]
 
 
-def collect(database: Database, region: str, *, people_only: bool) -> Corpus:
+def collect(database: Database, region: str, *, people_only: bool) -> ExportedCorpus:
     with database.reading() as db:
         questions = active_questions(db, region)
     labelled = [
@@ -51,7 +51,7 @@ def collect(database: Database, region: str, *, people_only: bool) -> Corpus:
     with database.writing() as db:
         splits = assign_splits(db, region, [question.page for question, _ in labelled])
     entries = [
-        Entry(
+        LabelledQuestion(
             question=question,
             label=label,
             split=splits[question.page.german_path],
@@ -61,12 +61,12 @@ def collect(database: Database, region: str, *, people_only: bool) -> Corpus:
         )
         for question, label in labelled
     ]
-    return Corpus(questions=questions, entries=entries)
+    return ExportedCorpus(questions=questions, entries=entries)
 
 
 def translate(
-    entries: Sequence[Entry], language: str, translator: Translator
-) -> tuple[list[Entry], int]:
+    entries: Sequence[LabelledQuestion], language: str, translator: Translator
+) -> tuple[list[LabelledQuestion], int]:
     """The entries of other languages in this one, and the number that could not be translated.
 
     Sentence by sentence, so that the line numbers hold.
@@ -87,7 +87,7 @@ def translate(
     return translated, sum(map(len, by_page.values())) - len(translated)
 
 
-def as_files(entries: Sequence[Entry]) -> dict[str, list[dict[str, object]]]:
+def as_files(entries: Sequence[LabelledQuestion]) -> dict[str, list[dict[str, object]]]:
     """The records by file name. No file is empty, since `omos eval` would refuse it."""
     files = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: entry.question.id):
@@ -96,7 +96,7 @@ def as_files(entries: Sequence[Entry]) -> dict[str, list[dict[str, object]]]:
     return dict(sorted(files.items()))
 
 
-def left_out(corpus: Corpus) -> Counter[str]:
+def left_out(corpus: ExportedCorpus) -> Counter[str]:
     """Why questions are not among the entries."""
     exported = {entry.question.id for entry in corpus.entries}
     return Counter(
@@ -106,13 +106,13 @@ def left_out(corpus: Corpus) -> Counter[str]:
     )
 
 
-def _subsets(entry: Entry) -> Iterator[str]:
+def _subsets(entry: LabelledQuestion) -> Iterator[str]:
     yield from ("all", entry.split)
     if entry.question.is_hard:
         yield "hard"
 
 
-def _record(entry: Entry) -> dict[str, object]:
+def _record(entry: LabelledQuestion) -> dict[str, object]:
     question, page = entry.question, entry.question.page
     return {
         "id": question.id,

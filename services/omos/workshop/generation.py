@@ -13,18 +13,18 @@ from omos.store.tables.workshop import workshop_pages as pages
 from omos.store.tables.workshop import workshop_steps as steps
 from omos.store.upserts import upsert
 from omos.workshop import designer
-from omos.workshop.batches import Tally, run_batch
+from omos.workshop.batches import BatchTally, run_batch
 from omos.workshop.paragraphs import Paragraph, paragraphs_of
 from omos.workshop.prompts import Model
 from omos.workshop.questions import NewQuestion, Origin, add_question
-from omos.workshop.snapshots import Snapshot, keep_snapshot, snapshot_of
+from omos.workshop.snapshots import PageSnapshot, keep_snapshot, snapshot_of
 
 LEAST_PAGE_CHARACTERS = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    page: Snapshot
+    page: PageSnapshot
     origin: Origin
     paragraph: Paragraph | None = None
 
@@ -60,7 +60,7 @@ def reopen_skipped(db: Connection, region: str) -> None:
     db.execute(delete(steps).where(steps.c.failed_by.is_not(None), steps.c.page_id.in_(its_pages)))
 
 
-def generate(database: Database, model: Model, todo: list[Step], tally: Tally) -> None:
+def generate(database: Database, model: Model, todo: list[Step], tally: BatchTally) -> None:
     """Each step is stored as it ends, so an interruption loses only the calls under way."""
     work = partial(_design, model)
     results = run_batch(todo, work, tally, description="Generating", concurrency=model.concurrency)

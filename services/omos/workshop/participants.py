@@ -21,7 +21,7 @@ from omos.workshop.snapshots import one_line
 MAX_NICKNAME_CHARACTERS = 30
 
 
-class Kind(StrEnum):
+class ParticipantKind(StrEnum):
     PERSON = "person"
     CHAT = "chat"
     FILE = "file"
@@ -83,7 +83,7 @@ def admit_member(db: Connection, region: str, account_id: int, nickname: str) ->
         _add_person(db, region, nickname, account_id=account_id)
 
 
-def enter_system(db: Connection, region: str, kind: Kind, name: str) -> int:
+def enter_system(db: Connection, region: str, kind: ParticipantKind, name: str) -> int:
     """The id of the system with this name, new or not."""
     _add(db, region, kind, name)
     same = select(participants.c.id).filter_by(
@@ -112,7 +112,9 @@ def forget_idle_people(database: Database, retention: timedelta) -> None:
     """Delete their nicknames and all that they wrote. The ticks stay, tied to nobody."""
     with database.writing() as db:
         is_idle = participants.c.active_at <= now(db) - retention
-        db.execute(delete(participants).where(participants.c.kind == Kind.PERSON, is_idle))
+        db.execute(
+            delete(participants).where(participants.c.kind == ParticipantKind.PERSON, is_idle)
+        )
         orphans = update(annotations).where(
             annotations.c.participant_id.is_(None), annotations.c.comment != ""
         )
@@ -129,11 +131,11 @@ def _add_person(db: Connection, region: str, nickname: str, **identity: object) 
     nickname = one_line(nickname)
     if not 0 < len(nickname) <= MAX_NICKNAME_CHARACTERS:
         raise InputError("Choose a nickname of 1 to 30 characters.")
-    if not _add(db, region, Kind.PERSON, nickname, **identity):
+    if not _add(db, region, ParticipantKind.PERSON, nickname, **identity):
         raise InputError("Someone already has this nickname; choose another.")
 
 
-def _add(db: Connection, region: str, kind: Kind, name: str, **identity: object) -> bool:
+def _add(db: Connection, region: str, kind: ParticipantKind, name: str, **identity: object) -> bool:
     insert = upsert(db, participants).values(
         region=region,
         kind=kind,

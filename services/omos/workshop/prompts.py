@@ -8,7 +8,7 @@ from babel import Locale
 
 from omos.inference.llm import Completion, Llm, Turn
 from omos.language import languages
-from omos.workshop.snapshots import Snapshot
+from omos.workshop.snapshots import PageSnapshot
 
 _LINE_LIST = re.compile(r"\[([\d\s,;–-]*)\]")
 _RANGE = re.compile(r"(\d{1,6})(?:\s*[–-]\s*(\d{1,6}))?")
@@ -42,7 +42,7 @@ def language_name(code: str) -> str:
     return str(Locale("en").languages.get(languages.base(code), code))
 
 
-def numbered(page: Snapshot, numbers: Iterable[int]) -> str:
+def numbered(page: PageSnapshot, numbers: Iterable[int]) -> str:
     return "\n".join(f"[{number}] {page.lines[number]}" for number in numbers)
 
 

@@ -17,8 +17,14 @@ from omos.store.database import Database
 from omos.workshop.page_lookup import PageFinder
 from omos.workshop.prompts import line_numbers
 from omos.workshop.question_checks import MAX_QUESTION_CHARACTERS, unquoted
-from omos.workshop.questions import Admission, NewQuestion, Origin, add_question, adopt_evidence
-from omos.workshop.snapshots import Snapshot, one_line, snapshot_of
+from omos.workshop.questions import (
+    AdditionResult,
+    NewQuestion,
+    Origin,
+    add_question,
+    adopt_evidence,
+)
+from omos.workshop.snapshots import PageSnapshot, one_line, snapshot_of
 from omos.workshop.spreadsheets import read_rows
 
 PEOPLE = "people"
@@ -124,7 +130,7 @@ def store_questions(database: Database, drafts: Sequence[NewQuestion]) -> tuple[
             for draft in drafts[start : start + _A_TRANSACTION]:
                 admission = add_question(db, draft)
                 admissions[admission] += 1
-                labelled += admission is Admission.DUPLICATE and adopt_evidence(db, draft)
+                labelled += admission is AdditionResult.DUPLICATE and adopt_evidence(db, draft)
     return admissions, labelled
 
 
@@ -183,7 +189,7 @@ def _question(row: _Row) -> str:
     return text
 
 
-def _page(row: _Row, region: str, finder: PageFinder) -> Snapshot:
+def _page(row: _Row, region: str, finder: PageFinder) -> PageSnapshot:
     language = languages.slug(row.language or languages.GERMAN)
     found = finder.find(row.page, language)
     if row.context.strip():
@@ -192,7 +198,7 @@ def _page(row: _Row, region: str, finder: PageFinder) -> Snapshot:
             raise InputError(f"Write the context in {row.place} as a title and a sentence a line.")
         known = found[0] if len(found) == 1 else None
         path = known.path if known else row.page or lines[0]
-        return Snapshot(
+        return PageSnapshot(
             region=region,
             path=path,
             german_path=german_path(known) if known else path,
@@ -214,7 +220,7 @@ def _page(row: _Row, region: str, finder: PageFinder) -> Snapshot:
     )
 
 
-def _evidence(row: _Row, page: Snapshot) -> tuple[int, ...] | None:
+def _evidence(row: _Row, page: PageSnapshot) -> tuple[int, ...] | None:
     if row.lines:
         is_on_page = min(row.lines) >= 0 and max(row.lines) < len(page.lines)
         return tuple(sorted(row.lines)) if is_on_page else None
@@ -223,7 +229,7 @@ def _evidence(row: _Row, page: Snapshot) -> tuple[int, ...] | None:
     return _quoted_lines(row.answer, page)
 
 
-def _quoted_lines(answer: str, page: Snapshot) -> tuple[int, ...] | None:
+def _quoted_lines(answer: str, page: PageSnapshot) -> tuple[int, ...] | None:
     """The lines of which the answer is made up, if it is made up of nothing else."""
     rest = f" {_words(answer)} "
     quoted = []

@@ -15,7 +15,7 @@ from omos.store.tables.workshop import workshop_questions as questions
 from omos.store.upserts import upsert
 from omos.workshop.agreement import Pair
 from omos.workshop.question_checks import fingerprint, needs_its_page
-from omos.workshop.snapshots import Snapshot, keep_snapshot, stored_snapshot
+from omos.workshop.snapshots import PageSnapshot, keep_snapshot, stored_snapshot
 
 HARD_GAP = 3
 
@@ -35,14 +35,14 @@ class State(StrEnum):
     ARCHIVED = "archived"
 
 
-class Verdict(StrEnum):
+class ValidationResult(StrEnum):
     PASSED = "passed"
     UNANSWERABLE = "unanswerable"
     NEEDS_PAGE = "needs_page"
     FAILED = "failed"
 
 
-class Admission(StrEnum):
+class AdditionResult(StrEnum):
     ADDED = "added"
     DUPLICATE = "duplicate"
     NEEDS_PAGE = "needs_page"
@@ -50,7 +50,7 @@ class Admission(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class NewQuestion:
-    page: Snapshot
+    page: PageSnapshot
     text: str
     origin: Origin
     # The model that wrote it, where that is known.
@@ -76,7 +76,7 @@ class Label:
 class WorkshopQuestion(NewQuestion):
     id: int
     state: State
-    verdict: Verdict | None
+    verdict: ValidationResult | None
     rating_without: int | None
     rating_with: int | None
     grader: str | None
@@ -111,13 +111,13 @@ class WorkshopQuestion(NewQuestion):
     @property
     def is_hard(self) -> bool:
         gap = (self.rating_with or 0) - (self.rating_without or 0)
-        return self.verdict is Verdict.PASSED and gap >= HARD_GAP
+        return self.verdict is ValidationResult.PASSED and gap >= HARD_GAP
 
 
 _QUESTION = TypeAdapter(WorkshopQuestion)
 
 
-def add_question(db: Connection, draft: NewQuestion) -> Admission:
+def add_question(db: Connection, draft: NewQuestion) -> AdditionResult:
     """One that needs its page is stored as dropped, so that an editor can mend it."""
     is_dropped = needs_its_page(draft.text)
     insert = upsert(db, questions).values(
@@ -126,7 +126,7 @@ def add_question(db: Connection, draft: NewQuestion) -> Admission:
         text=draft.text,
         fingerprint=fingerprint(draft.text, draft.page.language),
         state=State.DROPPED if is_dropped else State.ACTIVE,
-        verdict=Verdict.NEEDS_PAGE if is_dropped else None,
+        verdict=ValidationResult.NEEDS_PAGE if is_dropped else None,
         origin=draft.origin,
         written_by=draft.written_by,
         paragraph=draft.paragraph,
@@ -135,8 +135,8 @@ def add_question(db: Connection, draft: NewQuestion) -> Admission:
         evidence_model=draft.evidence_model,
     )
     if db.scalar(insert.on_conflict_do_nothing().returning(questions.c.id)) is None:
-        return Admission.DUPLICATE
-    return Admission.NEEDS_PAGE if is_dropped else Admission.ADDED
+        return AdditionResult.DUPLICATE
+    return AdditionResult.NEEDS_PAGE if is_dropped else AdditionResult.ADDED
 
 
 def adopt_evidence(db: Connection, draft: NewQuestion) -> bool:

@@ -12,9 +12,9 @@ from omos.remote import Fault, RemoteError
 from omos.store.database import Database, now
 from omos.store.tables.workshop import workshop_participants as participants
 from omos.store.tables.workshop import workshop_plays as plays
-from omos.workshop.batches import Tally, run_batch
+from omos.workshop.batches import BatchTally, run_batch
 from omos.workshop.grader import grade
-from omos.workshop.participants import Kind
+from omos.workshop.participants import ParticipantKind
 from omos.workshop.prompts import Model, UnusableReplyError
 from omos.workshop.questions import WorkshopQuestion, questions_by_id
 
@@ -46,7 +46,7 @@ def rate_waiting(database: Database, model: Model) -> None:
             _record(db, answer, rating, model.name)
 
 
-def rate_region(database: Database, model: Model, region: str, tally: Tally) -> None:
+def rate_region(database: Database, model: Model, region: str, tally: BatchTally) -> None:
     """For a command: grade all that waits in the region, side by side."""
     with database.reading() as db:
         answers = _answers(db, _waiting(model).where(participants.c.region == region))
@@ -71,7 +71,9 @@ def _waiting(model: Model) -> Select[int, int, str]:
         select(plays.c.id, plays.c.question_id, plays.c.answer)
         .join(participants)
         .where(plays.c.answer.is_not(None), plays.c.grader.is_distinct_from(model.name))
-        .order_by(plays.c.grader.is_not(None), participants.c.kind != Kind.PERSON, plays.c.id)
+        .order_by(
+            plays.c.grader.is_not(None), participants.c.kind != ParticipantKind.PERSON, plays.c.id
+        )
     )
 
 

@@ -14,7 +14,7 @@ from omos.store.upserts import upsert
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Snapshot:
+class PageSnapshot:
     region: str
     path: str
     # Shared by the page's versions in all languages, which must stay in one split.
@@ -46,9 +46,9 @@ class Snapshot:
         return tuple(numbers)
 
 
-def snapshot_of(page: Page) -> Snapshot:
+def snapshot_of(page: Page) -> PageSnapshot:
     numbered = enumerate(page.lines, 1)
-    return Snapshot(
+    return PageSnapshot(
         region=page.region,
         path=page.path,
         german_path=german_path(page),
@@ -63,7 +63,7 @@ def one_line(text: str) -> str:
     return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
 
 
-def keep_snapshot(db: Connection, page: Snapshot) -> int:
+def keep_snapshot(db: Connection, page: PageSnapshot) -> int:
     """The snapshot's id; it is stored once."""
     same = select(workshop_pages.c.id).filter_by(region=page.region, digest=page.digest)
     page_id: int | None = db.scalar(same)
@@ -74,8 +74,8 @@ def keep_snapshot(db: Connection, page: Snapshot) -> int:
     return page_id
 
 
-def stored_snapshot(row: Row[*tuple[object, ...]]) -> Snapshot:
-    return Snapshot(
+def stored_snapshot(row: Row[*tuple[object, ...]]) -> PageSnapshot:
+    return PageSnapshot(
         region=row.region,
         path=row.path,
         german_path=row.german_path,

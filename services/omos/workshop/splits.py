@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, select, update
 
 from omos.store.tables.workshop import workshop_pages as pages
-from omos.workshop.snapshots import Snapshot
+from omos.workshop.snapshots import PageSnapshot
 
 # About those of OMoS-QA.
 SHARES = {"train": 0.5, "test": 0.3, "dev": 0.2}
 
 
-def assign_splits(db: Connection, region: str, asked: Sequence[Snapshot]) -> dict[str, str]:
+def assign_splits(db: Connection, region: str, asked: Sequence[PageSnapshot]) -> dict[str, str]:
     """The split of each German path, given each question's page.
 
     A new page goes where its language is furthest below its share. The choice is stored, or a

@@ -14,7 +14,7 @@ from omos.progress import track
 from omos.store.database import Database
 from omos.store.tables.workshop import workshop_plays as plays
 from omos.store.upserts import upsert
-from omos.workshop.participants import Kind, enter_system
+from omos.workshop.participants import ParticipantKind, enter_system
 from omos.workshop.questions import WorkshopQuestion
 from omos.workshop.snapshots import one_line
 
@@ -60,7 +60,7 @@ def enter_file(
     given = {question.id: answers.get(str(question.id), "") for question in questions}
     if not any(given.values()):
         raise InputError("The file answers no question of this quiz; fill in the blank file.")
-    system_id = enter_system(db, questions[0].page.region, Kind.FILE, name)
+    system_id = enter_system(db, questions[0].page.region, ParticipantKind.FILE, name)
     own = select(plays.c.question_id, plays.c.answer).filter_by(participant_id=system_id)
     changed = [key for key, answer in db.execute(own) if given.get(key) != answer]
     db.execute(
@@ -75,7 +75,7 @@ def enter_chat(
     """Ask the whole guide each question that this configuration has not answered yet."""
     region = questions[0].page.region
     with database.writing() as db:
-        system_id = enter_system(db, region, Kind.CHAT, name)
+        system_id = enter_system(db, region, ParticipantKind.CHAT, name)
         answered = set(db.scalars(select(plays.c.question_id).filter_by(participant_id=system_id)))
     for question in track([each for each in questions if each.id not in answered], "Asking"):
         language = question.page.language

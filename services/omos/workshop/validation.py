@@ -10,7 +10,7 @@ from sqlalchemy import Connection, exists, update
 from omos.store.database import Database
 from omos.store.tables.workshop import workshop_annotations as annotations
 from omos.store.tables.workshop import workshop_questions as questions
-from omos.workshop.batches import Tally, run_batch
+from omos.workshop.batches import BatchTally, run_batch
 from omos.workshop.grader import grade
 from omos.workshop.prompts import (
     Model,
@@ -19,7 +19,7 @@ from omos.workshop.prompts import (
     numbered,
     without_citations,
 )
-from omos.workshop.questions import State, Verdict, WorkshopQuestion, active_questions
+from omos.workshop.questions import State, ValidationResult, WorkshopQuestion, active_questions
 
 PASSING_RATING = 4
 
@@ -48,7 +48,7 @@ _DECLINED = re.compile(r"\W*(?:no answer|keine antwort)", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class _Finding:
-    verdict: Verdict
+    verdict: ValidationResult
     rating_without: int | None = None
     rating_with: int | None = None
     # For a question that came without any.
@@ -70,7 +70,7 @@ def reopen_skipped(db: Connection, region: str) -> None:
 
 
 def validate(
-    database: Database, model: Model, todo: Sequence[WorkshopQuestion], tally: Tally
+    database: Database, model: Model, todo: Sequence[WorkshopQuestion], tally: BatchTally
 ) -> None:
     work = partial(_examine, model)
     results = run_batch(todo, work, tally, description="Validating", concurrency=model.concurrency)
@@ -83,7 +83,7 @@ def validate(
 
 def _examine(model: Model, question: WorkshopQuestion) -> _Finding:
     if not _stands_alone(model, question):
-        return _Finding(Verdict.NEEDS_PAGE)
+        return _Finding(ValidationResult.NEEDS_PAGE)
     page = question.page
     shown = question.source or page.opening(model.page_characters)
     prompt = _WITH.format(place=question.place, lines=numbered(page, shown), question=question.text)
@@ -92,7 +92,7 @@ def _examine(model: Model, question: WorkshopQuestion) -> _Finding:
     if is_declined and not question.source:
         # A test set needs these too. But the answer may stand in a part that was not shown.
         saw_all = len(shown) == len(page.lines) - 1
-        return _Finding(Verdict.UNANSWERABLE, evidence=() if saw_all else None)
+        return _Finding(ValidationResult.UNANSWERABLE, evidence=() if saw_all else None)
     blind = model.ask(_WITHOUT.format(question=question.text)).text
     rate = partial(
         grade, model, question=question.text, place=question.place, source=page.text(shown)
@@ -100,8 +100,10 @@ def _examine(model: Model, question: WorkshopQuestion) -> _Finding:
     rating_without = rate(answer=blind)
     rating_with = rate(answer="" if is_declined else without_citations(informed))
     if rating_with < PASSING_RATING:
-        return _Finding(Verdict.FAILED, rating_without, rating_with)
-    return _Finding(Verdict.PASSED, rating_without, rating_with, cited_lines(informed, shown))
+        return _Finding(ValidationResult.FAILED, rating_without, rating_with)
+    return _Finding(
+        ValidationResult.PASSED, rating_without, rating_with, cited_lines(informed, shown)
+    )
 
 
 def _stands_alone(model: Model, question: WorkshopQuestion) -> bool:
@@ -130,7 +132,7 @@ def _record(
     )
     if question.evidence is None and finding.evidence is not None:
         db.execute(change.values(evidence=finding.evidence, evidence_model=model_name))
-    if finding.verdict in {Verdict.NEEDS_PAGE, Verdict.FAILED}:
+    if finding.verdict in {ValidationResult.NEEDS_PAGE, ValidationResult.FAILED}:
         # A model's opinion must not throw away what people have labelled.
         is_ticked = exists().where(
             annotations.c.question_id == question.id, annotations.c.lines.is_not(None)

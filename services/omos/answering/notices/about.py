@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from omos.answering.notices import counselors
-from omos.answering.speech import say
+from omos.answering.phrasing import say
 from omos.domain import OPEN_CASE_GRACE, About, HandoffPolicy, Outcome, RegionRules, Reply
 from omos.language.catalogues import catalogue
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from omos.answering.notices import counselors
-from omos.answering.speech import say, swapped, with_line
+from omos.answering.phrasing import say, swapped, with_line
 from omos.domain import HandoffPolicy, Priority, RegionRules, Reply
 
 _PASSED_ON_AHEAD = (

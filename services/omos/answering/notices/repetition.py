@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from omos.answering.notices import counselors, danger, replies
 from omos.answering.notices.high_stakes import high_stakes_line
-from omos.answering.speech import say, swapped
+from omos.answering.phrasing import say, swapped
 from omos.domain import Outcome, RegionRules, Reply
 
 _ALREADY_PASSED_ON = "Your chat is already with the counselors. They will see this message too."

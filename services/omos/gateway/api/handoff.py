@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Path
 from pydantic import BaseModel, StrictBool
 
-from omos.chat import requests
+from omos.chat import buttons
 from omos.gateway.api.access import ThisDevice, api_router
 from omos.gateway.api.shapes import MAX_SEQUENCE, HandoffView, handoff_view
 from omos.gateway.backend import TheBackend
@@ -27,7 +27,7 @@ def rate_answer(
     """An answer that was not helpful opens a case, where the region has counselors."""
     conversation = device.conversation
     with backend.database.writing() as db:
-        requests.rate_answer(db, conversation.id, sequence, helpful=rating.helpful)
+        buttons.rate_answer(db, conversation.id, sequence, helpful=rating.helpful)
         backend.limits.per_conversation.spend(db, conversation.id)
         return handoff_view(db, conversation.id, conversation.region)
 
@@ -37,7 +37,7 @@ def ask_for_person(device: ThisDevice, backend: TheBackend) -> HandoffView:
     """Open a case unless one is open. Where the region has no counselors, the bot says so."""
     conversation = device.conversation
     with backend.database.writing() as db:
-        requests.ask_for_person(db, conversation.id)
+        buttons.ask_for_person(db, conversation.id)
         backend.limits.per_conversation.spend(db, conversation.id)
         return handoff_view(db, conversation.id, conversation.region)
 
@@ -47,5 +47,5 @@ def withdraw(device: ThisDevice, backend: TheBackend) -> HandoffView:
     """Close the open case, if there is one."""
     conversation = device.conversation
     with backend.database.writing() as db:
-        requests.withdraw(db, conversation.id)
+        buttons.withdraw(db, conversation.id)
         return handoff_view(db, conversation.id, conversation.region)

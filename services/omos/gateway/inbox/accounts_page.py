@@ -13,7 +13,7 @@ from omos.gateway.inbox.access import Admin, RowId, regions_of
 from omos.gateway.inbox.cookies import ROOT
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import Pages, ThePages
-from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.region_names import region_names
 from omos.gateway.inbox.sign_in_page import confirmed_password, signed_in
 from omos.gateway.inbox.submissions import Submission, TheSubmission
 from omos.gateway.inbox.versions import Edit, Fields

@@ -14,7 +14,7 @@ from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Counselor, Editor, RowId
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import ThePages
-from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.region_names import region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.versions import Edit, OutdatedFormError, version_of
 from omos.regions.region_settings import local_day

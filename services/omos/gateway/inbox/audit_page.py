@@ -9,7 +9,7 @@ from omos.domain import InputError
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
 from omos.gateway.inbox.pages import ThePages
-from omos.gateway.inbox.places import check_region, region_names
+from omos.gateway.inbox.region_names import check_region, region_names
 from omos.staff.administration import managed_accounts
 from omos.staff.audit import PAGE_ENTRIES, TrailFilter, read_trail
 

@@ -111,14 +111,14 @@ def send_reply(
 
     def send(db: Connection) -> None:
         written = _written(text)
-        draft = UnsavedMessage(
+        unsaved = UnsavedMessage(
             author=Author.COUNSELOR,
             text=tidy(translation) or written,
             language=language if translation else written_in,
             german=written,
             client_id=submission.key,
         )
-        desk.send_reply(db, screen.case.id, screen.account, draft)
+        desk.send_reply(db, screen.case.id, screen.account, unsaved)
 
     return screen.send(submission, typed, send)
 

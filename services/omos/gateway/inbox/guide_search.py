@@ -28,7 +28,7 @@ class Snippet:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
+class FoundPage:
     page: Page
     best: tuple[Snippet, ...]
     others: tuple[Snippet, ...]
@@ -51,7 +51,7 @@ def search_guide(screen: TheCase, query: Text = "") -> Response:
     return screen.show(query=query, findings=findings)
 
 
-def _finding(page: Page, query: str) -> Finding:
+def _finding(page: Page, query: str) -> FoundPage:
     stems = set(_STEM.findall(query.casefold()))
     snippets = list(_snippets(page))
 
@@ -62,7 +62,7 @@ def _finding(page: Page, query: str) -> Finding:
     best = sorted(snippets, key=overlap, reverse=True)[:_SNIPPETS_UNFOLDED]
     best = [snippet for snippet in best if overlap(snippet)] or best[:1]
     others = [snippet for snippet in snippets if snippet not in best]
-    return Finding(page=page, best=tuple(best), others=tuple(others))
+    return FoundPage(page=page, best=tuple(best), others=tuple(others))
 
 
 def _snippets(page: Page) -> Iterator[Snippet]:

@@ -14,7 +14,7 @@ from omos.gateway.backend import TheBackend
 from omos.gateway.inbox import charts
 from omos.gateway.inbox.access import Editor, regions_of
 from omos.gateway.inbox.pages import Pages, ThePages
-from omos.gateway.inbox.places import check_region, region_names
+from omos.gateway.inbox.region_names import check_region, region_names
 from omos.gateway.inbox.spreadsheets import Row, csv_download
 from omos.gateway.inbox.template_filters import language_name
 from omos.insights import topics

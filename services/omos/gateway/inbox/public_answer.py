@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from omos.gateway.backend import TheBackend
 from omos.gateway.inbox.pages import STATIC
-from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.region_names import region_names
 from omos.gateway.inbox.template_filters import FILTERS
 from omos.gateway.templates import Templates
 from omos.language.languages import GERMAN

@@ -12,7 +12,7 @@ from omos.domain import InputError, RegionRules
 from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.inbox.access import Admin, regions_of
 from omos.gateway.inbox.pages import Pages, ThePages
-from omos.gateway.inbox.places import check_region, region_names
+from omos.gateway.inbox.region_names import check_region, region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.inbox.versions import Edit, OutdatedFormError
 from omos.regions.opening_hours import WEEKDAYS, read_day, write_day

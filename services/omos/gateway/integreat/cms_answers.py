@@ -37,7 +37,7 @@ _REMEMBERED_TURNS = 10
 logger = logging.getLogger(__name__)
 
 
-class Turn(BaseModel):
+class CmsTurn(BaseModel):
     role: str
     content: str
 
@@ -46,7 +46,7 @@ class Asking(BaseModel):
     region: str
     language: LanguageCode
     message: str | None = None
-    messages: list[Turn] = []
+    messages: list[CmsTurn] = []
 
     @model_validator(mode="after")
     def _has_a_message(self) -> Self:

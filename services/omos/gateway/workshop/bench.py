@@ -11,7 +11,7 @@ from omos.gateway.backend import Backend, TheBackend
 from omos.gateway.errors import UnauthorizedError
 from omos.gateway.inbox.access import Editor, Visitor
 from omos.gateway.inbox.pages import Pages, ThePages, own_address
-from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.region_names import region_names
 from omos.staff.accounts import Account
 from omos.store.database import Database, NotFoundError
 from omos.workshop.participants import Participant, find_member, find_volunteer

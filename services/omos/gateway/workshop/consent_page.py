@@ -11,7 +11,7 @@ from omos.gateway.inbox.access import SignedIn, Visitor
 from omos.gateway.inbox.cookies import set_cookie
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.pages import ThePages
-from omos.gateway.inbox.places import region_names
+from omos.gateway.inbox.region_names import region_names
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.gateway.workshop.bench import (
     VOLUNTEER_COOKIE,

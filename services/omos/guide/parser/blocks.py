@@ -31,7 +31,7 @@ def _composed(text: str) -> str:
     return _SPACES.sub(" ", unicodedata.normalize("NFC", INVISIBLE.sub("", text)))
 
 
-class Role(Enum):
+class BlockRole(Enum):
     PARAGRAPH = auto()
     HEADING = auto()
     ITEM = auto()
@@ -46,7 +46,7 @@ class Script(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class TextRun:
     text: str
     # The link's target as it is written in the page.
     href: str = ""
@@ -57,7 +57,7 @@ class Run:
 class Row:
     """What stands between two line breaks. Its runs add up to clean text."""
 
-    runs: tuple[Run, ...]
+    runs: tuple[TextRun, ...]
     bold: bool = False
     italic: bool = False
     # The file name of the picture in front of the text.
@@ -96,12 +96,12 @@ class Row:
 
 def joined(rows: Sequence[Row], separator: str = " ") -> Row:
     """One row that looks like the first."""
-    runs = [run for row in rows for run in (Run(separator), *row.runs)]
+    runs = [run for row in rows for run in (TextRun(separator), *row.runs)]
     return replace(rows[0], runs=tuple(runs[1:])) if len(rows) > 1 else rows[0]
 
 
-def _tidied(runs: Iterable[Run]) -> tuple[Run, ...]:
-    groups: list[tuple[Run, list[str]]] = []
+def _tidied(runs: Iterable[TextRun]) -> tuple[TextRun, ...]:
+    groups: list[tuple[TextRun, list[str]]] = []
     for run in runs:
         text = run.text
         # Markup can part a letter from its accent.
@@ -112,7 +112,7 @@ def _tidied(runs: Iterable[Run]) -> tuple[Run, ...]:
             groups[-1][1].append(text)
         elif text:
             groups.append((run, [text]))
-    tidy: list[Run] = []
+    tidy: list[TextRun] = []
     for run, texts in groups:
         text = _composed("".join(texts))
         if text := text if tidy and not tidy[-1].text.endswith(" ") else text.lstrip():
@@ -124,7 +124,7 @@ def _tidied(runs: Iterable[Run]) -> tuple[Run, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    role: Role
+    role: BlockRole
     rows: tuple[Row, ...]
     hidden: bool = False
     # Shared by the blocks of one list item, table row or contact card.

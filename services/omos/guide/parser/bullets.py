@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from omos.guide.parser.blocks import Block, Row, Run
+from omos.guide.parser.blocks import Block, Row, TextRun
 from omos.language.languages import base
 
 _BULLET = re.compile(r"[•·∙▪■□▫●○◦‣⁃►▶▸◆❖➢➤☐✓✔] ?|[-–*] ")
@@ -56,7 +56,7 @@ def has_padded_bullet(text: str) -> bool:
 
 def with_bullet(row: Row) -> Row:
     """The row with a plain bullet in place of its first letter."""
-    return replace(row, runs=(Run("• "), *row.part(1).runs))
+    return replace(row, runs=(TextRun("• "), *row.part(1).runs))
 
 
 def with_plain_bullets(blocks: Sequence[Block], language: str) -> list[Block]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from babel import Locale, UnknownLocaleError
 
-from omos.guide.parser.blocks import Block, Role
+from omos.guide.parser.blocks import Block, BlockRole
 from omos.language.languages import base, slug
 
 _KNOWN_WORDING = re.compile(
@@ -20,7 +20,7 @@ def without_notices(blocks: Sequence[Block], language: str) -> list[Block]:
     """A notice is known by its shape: a paragraph, then links named for the other languages."""
     dropped: set[int] = set()
     for index, block in enumerate(blocks):
-        if block.role is not Role.PARAGRAPH:
+        if block.role is not BlockRole.PARAGRAPH:
             continue
         following = (blocks[later] for later in range(index + 1, len(blocks)))
         links = list(takewhile(lambda item: _linked_language(item, language), following))
@@ -33,7 +33,11 @@ def without_notices(blocks: Sequence[Block], language: str) -> list[Block]:
 
 def _linked_language(item: Block, page_language: str) -> str:
     """The other language that this list item links to, if it is such a link."""
-    if item.role is not Role.ITEM or len(item.text.split()) > 3 or len(item.rows[0].hrefs) != 1:
+    if (
+        item.role is not BlockRole.ITEM
+        or len(item.text.split()) > 3
+        or len(item.rows[0].hrefs) != 1
+    ):
         return ""
     link = _PAGE_LINK.match(item.rows[0].hrefs[0])
     return link[1] if link and slug(link[1]) != page_language else ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from omos.domain import Line
-from omos.guide.parser.blocks import Block, Role, Row, Run
+from omos.guide.parser.blocks import Block, BlockRole, Row, TextRun
 from omos.guide.parser.superscripts import labels_of, marks_in, on_the_baseline, with_raised_runs
 
 # Not the star in "Bürger*innen" or "LGBTIQ*", nor the one in "3 * 4".
@@ -43,9 +43,9 @@ def with_footnotes(blocks: Sequence[Block]) -> list[Block]:
             label, text = notes.get(id(first), ("", first))
             plain = [on_the_baseline(row, labels) for row in (text, *others)]
             if label:
-                shown = Run(f"[{label}] " if label.isalnum() else f"{label} ")
+                shown = TextRun(f"[{label}] " if label.isalnum() else f"{label} ")
                 plain[0] = replace(plain[0], runs=(shown, *plain[0].runs))
-                result.append(Block(Role.NOTE, tuple(plain), closes=block.closes, label=label))
+                result.append(Block(BlockRole.NOTE, tuple(plain), closes=block.closes, label=label))
             else:
                 result.append(replace(block, rows=tuple(plain)))
     return result

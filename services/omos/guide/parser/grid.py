@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 
 from omos.domain import InputError
-from omos.guide.parser.blocks import Block, Row, Run
+from omos.guide.parser.blocks import Block, Row, TextRun
 from omos.guide.parser.styles import Element, is_hidden, is_struck_out
 from omos.language.sentences import is_left_open
 
@@ -25,10 +25,10 @@ class Cell:
     def row(self) -> Row:
         """All its text in one row. A comma keeps two items or numbers apart."""
         rows = [row for block in self.blocks for row in block.rows]
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for previous, row in zip([None, *rows], rows, strict=False):
             if previous:
-                runs.append(Run(", " if self._needs_comma(previous.text, row.text) else " "))
+                runs.append(TextRun(", " if self._needs_comma(previous.text, row.text) else " "))
             runs += row.runs
         return Row(tuple(runs), bold=bool(rows) and all(row.bold for row in rows))
 

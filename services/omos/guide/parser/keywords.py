@@ -7,7 +7,7 @@ from functools import cache
 
 from babel import Locale
 
-from omos.guide.parser.blocks import Block, Role, Row
+from omos.guide.parser.blocks import Block, BlockRole, Row
 from omos.language.languages import base
 from omos.language.sentences import ends_sentence
 
@@ -37,13 +37,15 @@ def separate_keywords(blocks: Sequence[Block], language: str) -> tuple[list[Bloc
     keywords: list[str] = []
     announced = in_list = False
     for block in blocks:
-        in_list = block.role is Role.ITEM and (announced or in_list)
-        if in_list or (announced and block.role is not Role.HEADING and _is_fragment(block.text)):
+        in_list = block.role is BlockRole.ITEM and (announced or in_list)
+        if in_list or (
+            announced and block.role is not BlockRole.HEADING and _is_fragment(block.text)
+        ):
             keywords.append(block.text)
             announced = False
             continue
         # A glossary's column can be called "Stichwort".
-        is_table = block.role is Role.TABLE_ROW
+        is_table = block.role is BlockRole.TABLE_ROW
         rows, labelled = (block.rows, None) if is_table else _cut_at_label(block.rows)
         announced = labelled == ""
         if labelled or (block.hidden and _SEPARATOR.search(block.text)):
@@ -84,9 +86,9 @@ def _ends_in_keywords(blocks: Sequence[Block], language: str) -> bool:
         return False
     previous, last = blocks[-2:]
     introduced = (
-        previous.role is Role.HEADING or previous.rows[-1].bold or previous.text[-1] in ":?"
+        previous.role is BlockRole.HEADING or previous.rows[-1].bold or previous.text[-1] in ":?"
     )
-    if introduced or last.role is not Role.PARAGRAPH or len(last.rows) > 1:
+    if introduced or last.role is not BlockRole.PARAGRAPH or len(last.rows) > 1:
         return False
     row = last.rows[0]
     text = row.text

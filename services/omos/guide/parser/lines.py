@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from omos.domain import Line, LineKind
-from omos.guide.parser.blocks import Block, Role, Row
+from omos.guide.parser.blocks import Block, BlockRole, Row
 from omos.guide.parser.broken_rows import continues_paragraph, mended
 from omos.guide.parser.bullets import bullet_length
 from omos.guide.parser.contacts import is_contact_detail, is_opening_time
@@ -25,7 +25,7 @@ def lines_of(blocks: Sequence[Block], language: str, url: str) -> list[Line]:
     items: dict[int, tuple[object, range]] = {}
     open_group: object = None
     closes = 0
-    body = [index for index, block in enumerate(blocks) if block.role is not Role.NOTE]
+    body = [index for index, block in enumerate(blocks) if block.role is not BlockRole.NOTE]
     for index, block in enumerate(blocks):
         start = len(lines)
         # The footnotes that end a page belong to all of it.
@@ -38,7 +38,7 @@ def lines_of(blocks: Sequence[Block], language: str, url: str) -> list[Line]:
             lines.append(replace(line, block=number, parents=parents, closes=closes))
             open_group, closes = group, 0
         own = range(start, len(lines))
-        if block.role is Role.NOTE:
+        if block.role is BlockRole.NOTE:
             notes[own] = block.label
         elif block.depth and items.get(block.depth, (block,))[0] is not block.container:
             items[block.depth] = block.container, own[:_MOST_PARENT_LINES]
@@ -48,9 +48,11 @@ def lines_of(blocks: Sequence[Block], language: str, url: str) -> list[Line]:
 def _block_lines(block: Block, language: str, url: str) -> Iterator[tuple[object, Line]]:
     """Each line, after what it shares with the other lines of its paragraph, item or card."""
     rows = mended(block.rows, continues_paragraph)
-    is_card = block.role is Role.CONTACT or any(map(is_contact_detail, rows))
+    is_card = block.role is BlockRole.CONTACT or any(map(is_contact_detail, rows))
     for row in rows:
-        bullet = bullet_length(row.text) if block.role in {Role.PARAGRAPH, Role.ITEM} else 0
+        bullet = (
+            bullet_length(row.text) if block.role in {BlockRole.PARAGRAPH, BlockRole.ITEM} else 0
+        )
         if not any(map(str.isalnum, row.text[bullet:])):
             continue
         kind = LineKind.LIST_ITEM if bullet else _kind(row, block.role, is_card=is_card)
@@ -59,7 +61,7 @@ def _block_lines(block: Block, language: str, url: str) -> Iterator[tuple[object
             yield row, Line(row.text, kind, links=links_of(row, url), level=block.level)
             continue
         # A table's values must stay with their headers.
-        parts = [row] if block.role is Role.TABLE_ROW else _sentences(row, bullet, language)
+        parts = [row] if block.role is BlockRole.TABLE_ROW else _sentences(row, bullet, language)
         for part in parts:
             yield row if bullet else group, Line(part.text, kind, links=links_of(part, url))
 
@@ -73,16 +75,16 @@ def _sentences(row: Row, end: int, language: str) -> list[Row]:
     return row.parts(spans)
 
 
-def _kind(row: Row, role: Role, *, is_card: bool) -> LineKind:
-    if role is Role.TABLE_ROW:
+def _kind(row: Row, role: BlockRole, *, is_card: bool) -> LineKind:
+    if role is BlockRole.TABLE_ROW:
         return LineKind.LIST_ITEM
-    if role is Role.NOTE:
+    if role is BlockRole.NOTE:
         return LineKind.SENTENCE
-    if is_contact_detail(row) or (is_opening_time(row.text) and role is not Role.HEADING):
+    if is_contact_detail(row) or (is_opening_time(row.text) and role is not BlockRole.HEADING):
         return LineKind.CONTACT
     if _is_heading(row, role):
         return LineKind.HEADING
-    if role is Role.ITEM:
+    if role is BlockRole.ITEM:
         return LineKind.LIST_ITEM
     # The name of the office or person above its details.
     is_name = len(row.text) <= _MAX_NAME_CHARACTERS and row.text[-1] not in "!?:"
@@ -91,12 +93,12 @@ def _kind(row: Row, role: Role, *, is_card: bool) -> LineKind:
     return LineKind.SENTENCE
 
 
-def _is_heading(row: Row, role: Role) -> bool:
+def _is_heading(row: Row, role: BlockRole) -> bool:
     """Warnings are set in bold or as headings too, and they must stay quotable."""
     if _is_statement(row.text):
         return False
     is_short = len(row.text) <= _MAX_HEADING_CHARACTERS
-    return role is Role.HEADING or (row.bold and is_short and role is not Role.ITEM)
+    return role is BlockRole.HEADING or (row.bold and is_short and role is not BlockRole.ITEM)
 
 
 def _is_statement(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from omos.guide.parser.blocks import BOLD_LEVEL, BOX_LEVEL, Block, Role, Row, Run, Script
+from omos.guide.parser.blocks import BOLD_LEVEL, BOX_LEVEL, Block, BlockRole, Row, Script, TextRun
 from omos.guide.parser.bullets import drawn, has_padded_bullet, with_bullet
 from omos.guide.parser.footnotes import with_footnotes
 from omos.guide.parser.grid import grid_of
@@ -61,7 +61,7 @@ def read_blocks(root: Element) -> list[Block]:
 class _Style:
     """What an element inherits from those around it."""
 
-    role: Role = Role.PARAGRAPH
+    role: BlockRole = BlockRole.PARAGRAPH
     bold: bool = False
     italic: bool = False
     hidden: bool = False
@@ -80,7 +80,7 @@ class _Style:
         if tag in {"span", "br", "img", "u"} and not css and "class" not in element.attrib:
             return self
         word_level = _WORD_LIST_LEVEL.search(css.get("mso-list", ""))
-        role = _role(element) or (Role.ITEM if word_level else None)
+        role = _role(element) or (BlockRole.ITEM if word_level else None)
         weight = css.get("font-weight", "bold" if tag in {"b", "strong"} else "")
         box_level = self.box_level + BOX_LEVEL * _is_box(element)
         return replace(
@@ -101,19 +101,19 @@ class _Style:
         )
 
     def _level(self, element: Element, box_level: int) -> int:
-        if self.role is Role.HEADING:
+        if self.role is BlockRole.HEADING:
             return self.level
         if box_level and element.tag in _BOX_TITLES.values():
             return box_level
         return box_level + _LEVELS.get(element.tag, BOLD_LEVEL)
 
 
-def _role(element: Element) -> Role | None:
+def _role(element: Element) -> BlockRole | None:
     if element.tag in _HEADINGS:
-        return Role.HEADING
+        return BlockRole.HEADING
     if element.tag == "address" or "contact-card" in element.get("class", "").split():
-        return Role.CONTACT
-    return Role.ITEM if element.tag == "li" else None
+        return BlockRole.CONTACT
+    return BlockRole.ITEM if element.tag == "li" else None
 
 
 def _script(element: Element) -> Script | None:
@@ -266,7 +266,7 @@ class _Collector:
         if self.has_text:
             styles = [style for text, style in self.runs if any(map(str.isalnum, text))]
             row = Row(
-                _with_bars([Run(text, style.link, style.script) for text, style in self.runs]),
+                _with_bars([TextRun(text, style.link, style.script) for text, style in self.runs]),
                 bold=bool(styles) and all(style.bold for style in styles),
                 italic=bool(styles) and all(style.italic for style in styles),
                 icon=self.icon,
@@ -299,7 +299,7 @@ class _Collector:
         self.closes = 0
 
 
-def _with_bars(runs: list[Run]) -> tuple[Run, ...]:
+def _with_bars(runs: list[TextRun]) -> tuple[TextRun, ...]:
     """A bar for each wide gap between two numbers, or the columns 1 and 450 would read "1 450"."""
     gaps = _BETWEEN_NUMBERS.finditer("".join(run.text for run in runs))
     places = {gap.start() for gap in gaps if _WIDE.search(gap[0])}

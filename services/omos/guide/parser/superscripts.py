@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from omos.guide.parser.blocks import Row, Run, Script
+from omos.guide.parser.blocks import Row, Script, TextRun
 
 _DIGITS, _RAISED, _LOWERED = "0123456789-+()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁽⁾", "₀₁₂₃₄₅₆₇₈₉₋₊₍₎"
 _RAISE, _LOWER = str.maketrans(_DIGITS, _RAISED), str.maketrans(_DIGITS, _LOWERED)
@@ -18,7 +18,7 @@ _HOUR = re.compile(r"(?<![\d.,])(?:[01]?\d|2[0-4])$")
 _SLASHES = ("/", "⁄")
 
 
-def labels_of(run: Run) -> list[str]:
+def labels_of(run: TextRun) -> list[str]:
     """The footnotes that this run would point to if it were a mark."""
     is_set_apart = run.script is Script.RAISED or run.href.startswith("#")
     text = run.text.strip()
@@ -30,7 +30,7 @@ def with_raised_runs(row: Row) -> Row:
     if not _TYPED.search(row.text):
         return row
     runs = (
-        Run(part.translate(_UNRAISE), run.href, Script.RAISED)
+        TextRun(part.translate(_UNRAISE), run.href, Script.RAISED)
         if index % 2
         else replace(run, text=part)
         for run in row.runs
@@ -70,11 +70,11 @@ def on_the_baseline(row: Row, notes: Collection[str]) -> Row:
         if is_lost_mark or any(label in notes for label in labels):
             text = "".join(f" [{label}]" if label.isalnum() else label for label in labels)
             space = " " if run.text.endswith(" ") or after[:1].isalnum() else ""
-            runs.append(Run(text + space, "" if run.href.startswith("#") else run.href))
+            runs.append(TextRun(text + space, "" if run.href.startswith("#") else run.href))
         elif _is_numerator(row, index):
-            runs.append(Run(f" {run.text}" if before[-1:].isdigit() else run.text, run.href))
+            runs.append(TextRun(f" {run.text}" if before[-1:].isdigit() else run.text, run.href))
         else:
-            runs.append(Run(_plain(run, before, after), run.href))
+            runs.append(TextRun(_plain(run, before, after), run.href))
     return replace(row, runs=tuple(runs))
 
 
@@ -89,7 +89,7 @@ def _is_numerator(row: Row, index: int) -> bool:
     return is_number and after.startswith(_SLASHES) and after[1:2] in set(_DIGITS[:10] + _LOWERED)
 
 
-def _is_minutes(run: Run, before: str, after: str) -> bool:
+def _is_minutes(run: TextRun, before: str, after: str) -> bool:
     """As in "8³⁰ Uhr" or "4⁵⁰ €"."""
     if not re.fullmatch(r"\d\d", run.text.strip()) or not before[-1:].isdigit():
         return False
@@ -97,7 +97,7 @@ def _is_minutes(run: Run, before: str, after: str) -> bool:
     return bool(is_time) or run.text.strip() in {"00", "30", "45", "50", "90", "95", "99"}
 
 
-def _plain(run: Run, before: str, after: str) -> str:
+def _plain(run: TextRun, before: str, after: str) -> str:
     text = run.text
     is_number = bool(text.strip()) and set(text.strip()) <= set(_DIGITS)
     if run.script is Script.RAISED and is_number:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from omos.domain import InputError
-from omos.guide.parser.blocks import Block, Role, Row, Run, joined
+from omos.guide.parser.blocks import Block, BlockRole, Row, TextRun, joined
 from omos.guide.parser.contacts import is_day
 from omos.guide.parser.grid import Cell, Grid
 from omos.guide.parser.html_tree import MAX_PAGE_CHARACTERS
@@ -90,7 +90,7 @@ def _is_layout(grid: Grid, cells: Sequence[Cell]) -> bool:
     return is_prose or any(
         len(cell.text) > _MAX_VALUE_CHARACTERS
         or sum(len(block.rows) for block in cell.blocks) > _MOST_VALUE_ROWS
-        or (len(cell.blocks) > 1 and cell.blocks[0].role is Role.HEADING)
+        or (len(cell.blocks) > 1 and cell.blocks[0].role is BlockRole.HEADING)
         for cell in cells
     )
 
@@ -203,9 +203,9 @@ def _line(row: Sequence[Cell], headers: Grid, group: Cell | None = None) -> Bloc
     if names:
         name = joined(names, ", ")
         line = joined([name, line], " – ") if headers else _labelled(name, line)
-    return Block(Role.TABLE_ROW, (replace(line, bold=False),))
+    return Block(BlockRole.TABLE_ROW, (replace(line, bold=False),))
 
 
 def _labelled(label: Row, value: Row) -> Row:
-    colon = Run(" " if label.text.endswith((":", "?")) else ": ")
+    colon = TextRun(" " if label.text.endswith((":", "?")) else ": ")
     return Row((*label.runs, colon, *value.runs))

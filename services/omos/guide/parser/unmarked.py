@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from omos.guide.parser.blocks import INFERRED_LEVEL, Block, Role, Row
+from omos.guide.parser.blocks import INFERRED_LEVEL, Block, BlockRole, Row
 from omos.guide.parser.broken_rows import continues_clause, continues_surely, mended
 from omos.guide.parser.bullets import bullet_length
 from omos.guide.parser.contacts import is_contact_detail, is_opening_time, is_prose
@@ -17,7 +17,7 @@ _MAX_HEADING_WORDS = 10
 _MAX_NAME_CHARACTERS = 80
 _MOST_NAME_ROWS = 4
 _MIN_LINES = 4
-_FROM_PARAGRAPH = {Role.HEADING: Role.HEADING, Role.ITEM: Role.ITEM}
+_FROM_PARAGRAPH = {BlockRole.HEADING: BlockRole.HEADING, BlockRole.ITEM: BlockRole.ITEM}
 _DETAIL = re.compile(
     r"[\w.-]+\.(?:de|org|com|net|eu|info)(?:/\S*)?|24 ?h"
     r"|[^\d,:]{1,40}(?:[Ss]tr\.|[Rr]ing \d+\w?)|.{0,40}\d\d:\d\d ?[-–] ?\d\d:\d\d(?: Uhr)?"
@@ -44,7 +44,7 @@ _PERSON = re.compile(r"\b(?:Sie|[Dd]u|[Ww]ir|[Yy]ou|[Ww]e)\b")
 def with_inferred_structure(blocks: Sequence[Block], language: str) -> list[Block]:
     """Where the editors marked any heading below the top, their markup is all there is."""
     if any(
-        block.role is Role.HEADING or any(row.bold or row.icon for row in block.rows)
+        block.role is BlockRole.HEADING or any(row.bold or row.icon for row in block.rows)
         for block in blocks[1:]
     ):
         return list(blocks)
@@ -62,7 +62,7 @@ def with_inferred_structure(blocks: Sequence[Block], language: str) -> list[Bloc
 
 
 def _is_plain_text(block: Block) -> bool:
-    return block.role is Role.PARAGRAPH and not any(row.bold or row.icon for row in block.rows)
+    return block.role is BlockRole.PARAGRAPH and not any(row.bold or row.icon for row in block.rows)
 
 
 def _is_by_line(blocks: Sequence[Block], language: str) -> bool:
@@ -81,15 +81,15 @@ def _is_by_line(blocks: Sequence[Block], language: str) -> bool:
 
 def _from_lines(rows: Sequence[Row], language: str) -> Iterator[Block]:
     rows = mended(rows, lambda previous, row: continues_surely(previous, row, language))
-    placed: list[tuple[Role, Row]] = []
+    placed: list[tuple[BlockRole, Row]] = []
     for role, group in groupby(zip(_listed(rows), rows, strict=True), lambda each: each[0]):
         own = [row for _, row in group]
-        own = mended(own, continues_clause) if role is Role.PARAGRAPH else own
+        own = mended(own, continues_clause) if role is BlockRole.PARAGRAPH else own
         placed += [(role, row) for row in own]
     rows = [row for _, row in placed]
     roles = _with_headings_and_names(rows, [role for role, _ in placed])
     for role, group in groupby(zip(roles, rows, strict=True), lambda each: each[0]):
-        container = None if role is Role.ITEM else object()
+        container = None if role is BlockRole.ITEM else object()
         for _, row in group:
             yield Block(role, (row,), container=container, level=INFERRED_LEVEL)
 
@@ -99,28 +99,28 @@ def _from_paragraphs(blocks: Sequence[Block]) -> Iterator[Block]:
     roles = iter(_with_headings_and_names(rows, _listed(rows)))
     for block in blocks:
         # Within a paragraph, contact details are known by their neighbours anyway.
-        own = [(_FROM_PARAGRAPH.get(next(roles), Role.PARAGRAPH), row) for row in block.rows]
+        own = [(_FROM_PARAGRAPH.get(next(roles), BlockRole.PARAGRAPH), row) for row in block.rows]
         for role, group in groupby(own, lambda each: each[0]):
             part = replace(block, role=role, rows=tuple(row for _, row in group))
-            if role is Role.PARAGRAPH:
+            if role is BlockRole.PARAGRAPH:
                 yield part
             else:
                 yield from (replace(part, rows=(row,), level=INFERRED_LEVEL) for row in part.rows)
 
 
-def _listed(rows: Sequence[Row]) -> list[Role]:
+def _listed(rows: Sequence[Row]) -> list[BlockRole]:
     roles = [
-        Role.CONTACT
+        BlockRole.CONTACT
         if is_contact_detail(row) or _DETAIL.fullmatch(row.text) or is_opening_time(row.text)
-        else Role.PARAGRAPH
+        else BlockRole.PARAGRAPH
         for row in rows
     ]
     for index, row in enumerate(rows):
-        if roles[index] is Role.PARAGRAPH and (
+        if roles[index] is BlockRole.PARAGRAPH and (
             row.text.endswith(":") or _leads_on(rows[index : index + 3])
         ):
             for item in _items(rows, roles, index + 1):
-                roles[item] = Role.ITEM
+                roles[item] = BlockRole.ITEM
     return roles
 
 
@@ -132,23 +132,23 @@ def _leads_on(rows: Sequence[Row]) -> bool:
     return first.islower() and first[:3] == second[:3]
 
 
-def _with_headings_and_names(rows: Sequence[Row], listed: Sequence[Role]) -> list[Role]:
+def _with_headings_and_names(rows: Sequence[Row], listed: Sequence[BlockRole]) -> list[BlockRole]:
     roles = list(listed)
     for index in range(len(rows) - 1):
         # What looks like the last item of a list can be the heading of the text below.
-        is_free = roles[index] is Role.PARAGRAPH or (
-            roles[index] is Role.ITEM
-            and roles[index + 1] is Role.PARAGRAPH
+        is_free = roles[index] is BlockRole.PARAGRAPH or (
+            roles[index] is BlockRole.ITEM
+            and roles[index + 1] is BlockRole.PARAGRAPH
             and _is_taken_up(rows[index].text, rows[index + 1].text)
         )
         if is_free and _is_heading(rows, roles, index):
-            roles[index] = Role.HEADING
-    details = [index for index, role in enumerate(roles) if role is Role.CONTACT]
+            roles[index] = BlockRole.HEADING
+    details = [index for index, role in enumerate(roles) if role is BlockRole.CONTACT]
     for detail in details:
         for index in reversed(range(max(detail - _MOST_NAME_ROWS, 0), detail)):
-            if roles[index] is not Role.PARAGRAPH or not _is_name(rows[index].text):
+            if roles[index] is not BlockRole.PARAGRAPH or not _is_name(rows[index].text):
                 break
-            roles[index] = Role.CONTACT
+            roles[index] = BlockRole.CONTACT
     return roles
 
 
@@ -157,10 +157,10 @@ def _is_taken_up(heading: str, below: str) -> bool:
     return len(heading.split()) <= 3 and bool(words) and all(w[:-1] in below.lower() for w in words)
 
 
-def _items(rows: Sequence[Row], roles: Sequence[Role], start: int) -> range:
+def _items(rows: Sequence[Row], roles: Sequence[BlockRole], start: int) -> range:
     """The rows below a colon, up to the first that is a sentence of its own."""
     stop = start
-    while stop < len(rows) and roles[stop] is Role.PARAGRAPH:
+    while stop < len(rows) and roles[stop] is BlockRole.PARAGRAPH:
         text = rows[stop].text
         if text.endswith(":") or bullet_length(text) or _LINK_TEXT.match(text):
             break
@@ -173,7 +173,7 @@ def _items(rows: Sequence[Row], roles: Sequence[Role], start: int) -> range:
         else:
             stop += 1
     # The names above contact details are no list.
-    is_card = stop < len(rows) and roles[stop] is Role.CONTACT and stop - start <= _MIN_ITEMS
+    is_card = stop < len(rows) and roles[stop] is BlockRole.CONTACT and stop - start <= _MIN_ITEMS
     if stop > start and stop < len(rows) and _asks(rows[stop - 1].text):
         stop -= 1
     return range(start, stop) if stop - start >= _MIN_ITEMS and not is_card else range(0)
@@ -193,7 +193,7 @@ def _asks(text: str) -> bool:
     return bool(_QUESTION_WORD.match(text))
 
 
-def _is_heading(rows: Sequence[Row], roles: Sequence[Role], index: int) -> bool:
+def _is_heading(rows: Sequence[Row], roles: Sequence[BlockRole], index: int) -> bool:
     text, below = rows[index].text, rows[index + 1].text
     before = rows[index - 1].text if index else "."
     words = text.lstrip("»›> ").split()
@@ -219,7 +219,8 @@ def _is_heading(rows: Sequence[Row], roles: Sequence[Role], index: int) -> bool:
     follows_fragment = (
         index > 2
         and all(
-            roles[i] is not Role.CONTACT and _is_name(rows[i].text) for i in (index - 2, index - 1)
+            roles[i] is not BlockRole.CONTACT and _is_name(rows[i].text)
+            for i in (index - 2, index - 1)
         )
         and not _is_taken_up(text, below)
     )

@@ -12,7 +12,7 @@ from omos.files import read_text
 from omos.guide.parser.blocks import clean
 from omos.guide.parser.content import Content, content_of
 from omos.guide.parser.markup import read_blocks
-from omos.guide.sources.formats import Document, read_document
+from omos.guide.sources.formats import SourceDocument, read_document
 from omos.language.languages import GERMAN, base, is_offered, slug
 from omos.language.page_detection import page_language
 
@@ -82,7 +82,9 @@ def _language_and_names(relative: Path) -> tuple[str | None, list[str]]:
     return language, [*folders, relative.stem]
 
 
-def _to_page(document: Document, region: str, named: str | None, names: Sequence[str]) -> Page:
+def _to_page(
+    document: SourceDocument, region: str, named: str | None, names: Sequence[str]
+) -> Page:
     language = _language(document, named)
     content = content_of(document.root, language, _checked_url(document.url))
     lines = content.lines
@@ -113,7 +115,7 @@ def _readable(name: str) -> str:
     return clean(re.sub(r"[-_]", " ", name))
 
 
-def _language(document: Document, named: str | None) -> str:
+def _language(document: SourceDocument, named: str | None) -> str:
     if document.language and not _LANGUAGE_CODE.fullmatch(document.language):
         raise InputError('has a "language" that is no language code; use one such as de or en')
     if stated := document.language or named:

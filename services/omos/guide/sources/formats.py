@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import cast
 
-from omos.guide.parser.blocks import Role, clean
+from omos.guide.parser.blocks import BlockRole, clean
 from omos.guide.parser.html_tree import check_size, parse_html
 from omos.guide.parser.markdown import markdown_html
 from omos.guide.parser.markup import read_blocks
@@ -25,7 +25,7 @@ _SITE_FRAME = (
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Document:
+class SourceDocument:
     root: Element
     title: str = ""
     language: str = ""
@@ -35,7 +35,7 @@ class Document:
     keywords: str = ""
 
 
-def read_document(text: str, suffix: str) -> Document:
+def read_document(text: str, suffix: str) -> SourceDocument:
     check_size(text)
     if suffix.lower() in _HTML_SUFFIXES:
         return _read_html(text)
@@ -45,7 +45,7 @@ def read_document(text: str, suffix: str) -> Document:
     if front_matter := _FRONT_MATTER.match(text):
         fields = {name.lower(): _value(value) for name, value in _FIELD.findall(front_matter[1])}
         text = text[front_matter.end() :]
-    return Document(
+    return SourceDocument(
         root=parse_html(text_html(text) if suffix.lower() == ".txt" else markdown_html(text)),
         title=fields.get("title", ""),
         language=fields.get("language") or fields.get("lang", ""),
@@ -62,7 +62,7 @@ def _value(written: str) -> str:
     return (enclosed[2] or enclosed[3] or "").strip() if enclosed else value
 
 
-def _read_html(text: str) -> Document:
+def _read_html(text: str) -> SourceDocument:
     root = parse_html(text)
 
     def first(path: str) -> str:
@@ -74,9 +74,11 @@ def _read_html(text: str) -> Document:
     main = root.find(".//main")
     body = root if main is None else main
     h1 = body.find(".//h1")
-    headings = [] if h1 is None else [b.text for b in read_blocks(h1) if b.role is Role.HEADING]
+    headings = (
+        [] if h1 is None else [b.text for b in read_blocks(h1) if b.role is BlockRole.HEADING]
+    )
     url = first("//link[@rel='canonical']/@href")
-    return Document(
+    return SourceDocument(
         root=body,
         title=next(iter(headings), first("//head/title")),
         html_language=root.get("lang", "").strip(),
