@@ -6,14 +6,14 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from omos.answering.notices import cry_reply, emergency_reply
 from omos.chat.choices import chosen_by
+from omos.chat.first_check import Emergency, stated_emergency
 from omos.chat.outcomes import conclude
 from omos.chat.stages import TRIAGE
 from omos.counselor_handoff.cases import start_waiting
-from omos.domain import Danger, OmosError, RegionRules, Reply, checked_message
+from omos.domain import OmosError, checked_message
 from omos.jobs import job_queue
-from omos.language.detection import emergency_language, reply_language
+from omos.language.detection import reply_language
 from omos.monitoring.logs import log_fields
 from omos.regions.region_settings import region_rules
 from omos.settings.server import ServingSettings
@@ -29,7 +29,6 @@ from omos.store.conversations import (
 )
 from omos.store.database import ConflictError, after_commit
 from omos.store.rate_limits import RateLimit
-from omos.triage.phrases import danger_in, is_cry
 
 _MINUTE = timedelta(minutes=1)
 
@@ -63,32 +62,20 @@ class Arrival:
     ui_language: str | None
     # The language of the reply.
     language: str
-    danger: Danger | None
-    is_cry: bool
+    emergency: Emergency | None
     client_id: str | None
-
-    @property
-    def is_emergency(self) -> bool:
-        return self.is_cry or self.danger is not None
-
-    def emergency_reply(self, rules: RegionRules) -> Reply:
-        if self.danger:
-            return emergency_reply(self.danger, self.language, rules)
-        return cry_reply(self.language, rules)
 
 
 def examine(text: str, ui_language: str | None, client_id: str | None = None) -> Arrival:
     """All that can be known without the database, so that it is not done inside a transaction."""
     raw, text = text, checked_message(text)
-    # A control character may have stood within a word, or in place of a space.
-    danger = next(filter(None, map(danger_in, dict.fromkeys((text, raw.strip())))), None)
-    language, cries = reply_language(text, ui_language), is_cry(text)
+    language = reply_language(text, ui_language)
+    emergency = stated_emergency(raw, language)
     return Arrival(
         text=text,
         ui_language=ui_language,
-        language=emergency_language(text, language) if danger or cries else language,
-        danger=danger,
-        is_cry=cries,
+        language=emergency.language if emergency else language,
+        emergency=emergency,
         client_id=client_id,
     )
 
@@ -105,8 +92,8 @@ def accept_message(
         return sent
     if chosen := chosen_by(db, conversation_id, arrival.text, conversation.last_sequence + 1):
         # The words are our own, however alarming a label sounds.
-        arrival = replace(arrival, danger=None, is_cry=False, language=chosen.language)
-    if not arrival.is_emergency:
+        arrival = replace(arrival, emergency=None, language=chosen.language)
+    if not arrival.emergency:
         _admit(db, conversation_id, limits, address)
     if arrival.ui_language and arrival.ui_language != conversation.language:
         set_language(db, conversation_id, arrival.ui_language)
@@ -120,8 +107,8 @@ def accept_message(
     message = append_message(db, conversation_id, unsaved)
     after_commit(db, lambda: _log_accepted(message))
     start_waiting(db, conversation_id)
-    if arrival.is_emergency:
-        conclude(db, message, arrival.emergency_reply(region_rules(db, conversation.region)))
+    if arrival.emergency:
+        conclude(db, message, arrival.emergency.reply(region_rules(db, conversation.region)))
     else:
         job_queue.enqueue(db, TRIAGE, conversation_id=conversation_id, question_id=message.id)
     return message

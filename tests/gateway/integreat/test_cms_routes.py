@@ -152,6 +152,13 @@ def test_without_workers_there_is_a_notice_and_an_emergency_still_gets_numbers(g
     assert rows(database) == 0
 
 
+@pytest.mark.parametrize("text", ["Mein Mann\0schlägt mich", "Mein Mann schl\x1bägt mich\0"])
+def test_a_control_character_hides_no_emergency(gateway, text):
+    client = gateway(cms_routes_wait_seconds="0.1")
+
+    assert "tel:110" in ask(client, text)["answer"]
+
+
 def test_the_text_of_a_caller_that_died_is_swept_away(database, clock):
     with database.writing() as db:
         call = {"job_id": job_queue.enqueue(db, READ, "text"), "expires_at": clock.time}

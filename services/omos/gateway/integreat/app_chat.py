@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from omos.answering.emergency_numbers import emergency_numbers
 from omos.chat.arrivals import Arrival, accept_message, examine
 from omos.chat.devices import add_device, conversation_for
+from omos.chat.first_check import stated_emergency
 from omos.domain import (
     MAX_MESSAGE_CHARACTERS,
     InputError,
@@ -121,10 +122,11 @@ async def allow_other_origins() -> Response:
 
 def _examine(text: str, language: str) -> Arrival:
     """The app has no length limit and shows no refusal's text, so an emergency may be too long."""
-    is_long = MAX_MESSAGE_CHARACTERS < len(cleaned(text)) <= _LONGEST_EMERGENCY
-    if is_long and (danger := danger_in(cleaned(text))):
-        text = checked_message(text, _LONGEST_EMERGENCY)
-        return replace(examine(text[:MAX_MESSAGE_CHARACTERS], language), text=text, danger=danger)
+    if MAX_MESSAGE_CHARACTERS < len(cleaned(text)) <= _LONGEST_EMERGENCY:
+        beginning = examine(cleaned(text)[:MAX_MESSAGE_CHARACTERS], language)
+        if emergency := stated_emergency(text, beginning.language):
+            whole = checked_message(text, _LONGEST_EMERGENCY)
+            return replace(beginning, text=whole, language=emergency.language, emergency=emergency)
     return examine(text, language)
 
 
@@ -132,7 +134,7 @@ def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address
     with backend.database.writing() as db:
         conversation = conversation_for(db, token)
         if conversation is None:
-            if not arrival.is_emergency:
+            if not arrival.emergency:
                 served_guide(backend, region)
             elif region not in backend.guides and not is_known_region(db, region):
                 # A name from the address must not become a label of the metrics.

@@ -8,6 +8,7 @@ from pydantic import BaseModel, model_validator
 
 from omos.answering import notices
 from omos.answering.ports import Candidate
+from omos.chat.first_check import stated_emergency
 from omos.chat.one_off_questions import OneOff
 from omos.chat.quotations import by_heading, untranslated
 from omos.domain import (
@@ -18,19 +19,17 @@ from omos.domain import (
     RegionRules,
     Reply,
     checked_message,
-    cleaned,
 )
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend
 from omos.gateway.integreat.markup import answer_html, reply_html
 from omos.jobs.calls import CallFailedError
-from omos.language.detection import emergency_language, reply_language
+from omos.language.detection import reply_language
 from omos.monitoring.chat_metrics import OUTCOMES, language_label
 from omos.regions.region_settings import get_region_settings
 from omos.settings.receivers import sends_messages_outside
 from omos.store.database import DatabaseUnavailableError, now
-from omos.triage.phrases import danger_in, is_cry
 
 _REMEMBERED_TURNS = 10
 
@@ -98,10 +97,8 @@ def _reply(asking: Asking, backend: Backend, workers: OneOff) -> Reply:
     *history, text = (text[:MAX_MESSAGE_CHARACTERS] for text in asking.texts)
     language = reply_language(text, asking.language)
     rules = _rules(backend, asking.region)
-    if danger := danger_in(cleaned(asking.texts[-1])):
-        return notices.emergency_reply(danger, emergency_language(text, language), rules)
-    if is_cry(text):
-        return notices.cry_reply(emergency_language(text, language), rules)
+    if emergency := stated_emergency(asking.texts[-1], language):
+        return emergency.reply(rules)
     served_guide(backend, asking.region)
     try:
         text = checked_message(asking.texts[-1])
