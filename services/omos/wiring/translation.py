@@ -4,6 +4,7 @@ import logging
 import threading
 from functools import partial
 from pathlib import Path
+from typing import assert_never
 
 from omos.domain import InputError
 from omos.inference.model_files import TRANSLATION_MODEL
@@ -95,16 +96,28 @@ def _model_name(settings: Settings) -> str:
 
 
 def _backend(name: BackendName, settings: Settings) -> TranslationBackend:
-    if name == "local":
-        return LocalBackend(_model_name(settings))
-    if name == "llm":
-        return LlmBackend(build_llm(settings), settings.llm_reply_tokens)
-    if name == "libretranslate":
-        if settings.libretranslate_url is None:
-            raise InputError("The translator libretranslate needs OMOS_LIBRETRANSLATE_URL; set it.")
-        key = settings.libretranslate_key
-        secret = key.get_secret_value() if key else None
-        return LibreTranslateBackend(str(settings.libretranslate_url), secret)
+    match name:
+        case "local":
+            return LocalBackend(_model_name(settings))
+        case "llm":
+            return LlmBackend(build_llm(settings), settings.llm_reply_tokens)
+        case "libretranslate":
+            return _libretranslate(settings)
+        case "deepl":
+            return _deepl(settings)
+        case _:
+            assert_never(name)
+
+
+def _libretranslate(settings: Settings) -> TranslationBackend:
+    if settings.libretranslate_url is None:
+        raise InputError("The translator libretranslate needs OMOS_LIBRETRANSLATE_URL; set it.")
+    key = settings.libretranslate_key
+    secret = key.get_secret_value() if key else None
+    return LibreTranslateBackend(str(settings.libretranslate_url), secret)
+
+
+def _deepl(settings: Settings) -> TranslationBackend:
     if settings.deepl_key is None:
         raise InputError("The translator deepl needs OMOS_DEEPL_KEY; set it.")
     from omos.translator.deepl_backend import DeeplBackend
