@@ -36,3 +36,12 @@ def test_any_spelling_of_a_code_finds_its_entry(code, script, is_right_to_left, 
     assert languages.script_of_language(code) == script
     assert languages.is_right_to_left(code) == is_right_to_left
     assert language_label(code) == label
+
+
+@pytest.mark.parametrize(
+    ("code", "unicode_code", "is_beyond_the_models"),
+    [("kmr", "ku", True), ("ku", "ku", True), ("ti", "ti", True), ("prs", "fa", False)],
+)
+def test_a_variety_shares_what_is_known_of_its_language(code, unicode_code, is_beyond_the_models):
+    assert languages.unicode_code(code) == unicode_code
+    assert languages.is_beyond_the_models(code) is is_beyond_the_models

@@ -42,7 +42,7 @@ def digits(text: str, language: str) -> str:
 
 
 def name_of(named: str, language: str) -> str:
-    return str(_locale(language).languages.get(_locale_code(languages.base(named)), named))
+    return str(_locale(language).languages.get(languages.unicode_code(named), named))
 
 
 def day_and_time(moment: datetime, language: str) -> str:
@@ -69,10 +69,6 @@ def _locale(language: str) -> Locale:
     """That of the language which the notices for this reader are in."""
     reader = languages.base(language)
     is_translated = reader in catalogue_languages("notices")
-    code = _locale_code(reader if is_translated else SOURCE_LANGUAGE)
+    code = languages.unicode_code(reader if is_translated else SOURCE_LANGUAGE)
     # The Serbian notices are in Latin letters.
     return Locale.parse("sr_Latn" if code == "sr" else code)
-
-
-def _locale_code(base: str) -> str:
-    return "ku" if base == "kmr" else base

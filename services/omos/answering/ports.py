@@ -11,9 +11,6 @@ from omos.language.languages import GERMAN
 from omos.needs.catalogue import Facet
 from omos.triage.verdict import Verdict
 
-# In these, the models learnt to hear danger, but would only guess at a need.
-_BEYOND_THE_MODELS = frozenset({"am", "ckb", "kmr", "ps", "so", "ti"})
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Proposal:
@@ -68,7 +65,7 @@ class Search:
 
     @property
     def is_legible(self) -> bool:
-        return bool(self.german) or languages.base(self.language) not in _BEYOND_THE_MODELS
+        return bool(self.german) or not languages.is_beyond_the_models(self.language)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from omos.domain import InputError
+from omos.evaluation.dataset_languages import DatasetLanguage
 
 if TYPE_CHECKING:
     from omos.evaluation.dataset import Example
@@ -18,14 +19,6 @@ class Split(StrEnum):
     TRAIN = "train"
     DEV = "dev"
     TEST = "test"
-
-
-class Language(StrEnum):
-    DE = "de"
-    EN = "en"
-    AR = "ar"
-    FR = "fr"
-    UK = "uk"
 
 
 class Detour(StrEnum):
@@ -50,11 +43,11 @@ SplitOption = Annotated[
     Split | None, Option("--split", help="The split (default: dev).", rich_help_panel=_PANEL)
 ]
 LanguageOption = Annotated[
-    Language | None,
+    DatasetLanguage | None,
     Option("--language", help="The dataset's language (default: de).", rich_help_panel=_PANEL),
 ]
 QuestionLanguageOption = Annotated[
-    Language | None,
+    DatasetLanguage | None,
     Option(
         "--question-language",
         help="Cross-language: ask in this language about pages in --language.",
@@ -83,9 +76,9 @@ class DatasetChoice:
     gold: Path | None
     data: Path | None
     split: Split | None
-    language: Language | None
+    language: DatasetLanguage | None
     retranslated: Detour | None = None
-    question_language: Language | None = None
+    question_language: DatasetLanguage | None = None
 
     def load(self, settings: "Settings") -> Dataset:
         from omos.evaluation import publisher
@@ -100,7 +93,7 @@ class DatasetChoice:
             if self.data
             else publisher.Publisher(str(settings.dataset_url), settings.cache_dir)
         )
-        split, language = self.split or Split.DEV, self.language or Language.DE
+        split, language = self.split or Split.DEV, self.language or DatasetLanguage.DE
         if self.retranslated:
             file = publisher.retranslated_file(split, self.retranslated)
         else:
@@ -119,5 +112,8 @@ class DatasetChoice:
             raise InputError(
                 "--gold names the whole file; leave out --data, --split and the language options."
             )
-        if self.retranslated and {self.language, self.question_language} - {None, Language.DE}:
+        if self.retranslated and {self.language, self.question_language} - {
+            None,
+            DatasetLanguage.DE,
+        }:
             raise InputError("--retranslated is all German; leave out the other language options.")

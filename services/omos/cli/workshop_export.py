@@ -61,7 +61,7 @@ def write_export(
 
 def _language(code: str) -> str:
     slug = languages.slug(code)
-    if languages.base(slug) not in {*Locale("en").languages, "kmr"}:
+    if languages.unicode_code(slug) not in Locale("en").languages:
         raise InputError(f"{code!r} is no language code; give one such as en, ar or uk.")
     return slug
 

@@ -33,7 +33,7 @@ _SHARE_OF_SIGNS = 0.25
 _SAME_IN_LATIN = {"bs": "hr", "sr": "hr"}
 _SLAVIC_IN_LATIN = frozenset({"cs", "hr", "pl", "sk"})
 # The statistics lack Sorani and Tigrinya, so there the words decide between close relatives.
-_STATISTICS_LABELS = {"kmr": "ku", "ckb": "sdh", "ti": "am"}
+_STATISTICS_LABELS = {"ckb": "sdh", "ti": "am"}
 _NO_LANGUAGE = re.compile(r"https?://\S+|www\.\S+|(?<!\S)\S*@\S+|(?<!\w)[a-z]*\d[a-z\d]*")
 _QUOTATION = re.compile(r'["„“«][^"„“”«»]{1,1000}["“”»]')
 # Everyday German that newcomers use in any language.
@@ -207,11 +207,15 @@ def _scores(writing: _Writing) -> dict[str, float]:
     temperature = math.sqrt(len(text.encode()))
     top = max(statistics.values())
     return {
-        language: (statistics[_STATISTICS_LABELS.get(language, language)] - top) / temperature
+        language: (statistics[_statistics_label(language)] - top) / temperature
         + _SIGN_WEIGHT * len(signs_of(language, writing.words))
         + _HEAD_START.get(language, 0.0)
         for language in candidates
     }
+
+
+def _statistics_label(language: str) -> str:
+    return _STATISTICS_LABELS.get(language) or languages.unicode_code(language)
 
 
 @cache

@@ -13,6 +13,8 @@ class Language:
     name: str | None
     # The first word of its letters' Unicode names.
     script: str = LATIN
+    # Without a translator, the models hear danger in it, but would only guess at a need.
+    beyond_the_models: bool = False
 
 
 # In the order in which they are offered. Of those in one script, the likeliest come first.
@@ -38,7 +40,7 @@ LANGUAGES = (
     Language("hr", "Hrvatski"),
     Language("it", "Italiano"),
     Language("sw", "Kiswahili"),
-    Language("kmr", "Kurmancî"),
+    Language("kmr", "Kurmancî", beyond_the_models=True),
     Language("hu", "Magyar"),
     Language("nl", "Nederlands"),
     Language("uz", "Oʻzbekcha"),
@@ -46,7 +48,7 @@ LANGUAGES = (
     Language("rom", "Romanes"),
     Language("sq", "Shqip"),
     Language("sk", "Slovenčina"),
-    Language("so", "Soomaali"),
+    Language("so", "Soomaali", beyond_the_models=True),
     Language("sr-latn", "Srpski"),
     Language("fi", "Suomi"),
     Language("vi", "Tiếng Việt"),
@@ -56,12 +58,12 @@ LANGUAGES = (
     Language("sr-cyrl", "Српски", "CYRILLIC"),
     Language("ka", "ქართული", "GEORGIAN"),
     Language("ur", "اردو", "ARABIC"),
-    Language("ps", "پښتو", "ARABIC"),
-    Language("ckb", "سۆرانی", "ARABIC"),
+    Language("ps", "پښتو", "ARABIC", beyond_the_models=True),
+    Language("ckb", "سۆرانی", "ARABIC", beyond_the_models=True),
     Language("hi", "हिन्दी", "DEVANAGARI"),
     Language("th", "ไทย", "THAI"),
-    Language("ti", "ትግርኛ", "ETHIOPIC"),
-    Language("am", "አማርኛ", "ETHIOPIC"),
+    Language("ti", "ትግርኛ", "ETHIOPIC", beyond_the_models=True),
+    Language("am", "አማርኛ", "ETHIOPIC", beyond_the_models=True),
     Language("zh-cn", "中文", "CJK"),
     Language("bn", None, "BENGALI"),
     Language("he", None, "HEBREW"),
@@ -87,6 +89,7 @@ _COMPOUND_SLUGS = frozenset(language.code for language in LANGUAGES if "-" in la
 # Versions that the same people can read.
 _FAMILIES = {"fa": ("fa", "pes", "prs"), "de": ("de",), "sr": ("sr-latn", "sr-cyrl")}
 _SCRIPTS = {language.code: language.script for language in LANGUAGES}
+_BEYOND_THE_MODELS = {language.code for language in LANGUAGES if language.beyond_the_models}
 _RIGHT_TO_LEFT_SCRIPTS = frozenset({"ARABIC", "HEBREW"})
 
 
@@ -106,6 +109,12 @@ def base(code: str) -> str:
     return "fa" if primary in _FAMILIES["fa"] else primary
 
 
+def unicode_code(code: str) -> str:
+    """The code of its base in the Unicode tables and most libraries: `kmr` is `ku`."""
+    language = base(code)
+    return "ku" if language == "kmr" else language
+
+
 def readable_versions(code: str) -> tuple[str, ...]:
     """The page languages that serve a reader of this language, best first."""
     return tuple(dict.fromkeys((slug(code), *_FAMILIES.get(base(code), ()))))
@@ -114,6 +123,10 @@ def readable_versions(code: str) -> tuple[str, ...]:
 def is_offered(code: str) -> bool:
     """Whether it, or a variety of it, can be chosen in the chat and name a guide's folder."""
     return slug(code) in OFFERED_NAMES or base(code) in OFFERED_NAMES
+
+
+def is_beyond_the_models(code: str) -> bool:
+    return base(code) in _BEYOND_THE_MODELS
 
 
 def script_of_language(code: str) -> str:

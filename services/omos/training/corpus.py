@@ -9,16 +9,16 @@ from typing import Any
 
 from omos.domain import Page
 from omos.evaluation.dataset import Example, read_examples
+from omos.evaluation.dataset_languages import DatasetLanguage
 from omos.files import read_json_lines, read_text
 from omos.guide.parser.content import read_content
 from omos.guide.sources.local_files import load_guides
-from omos.language.languages import GERMAN
 from omos.training.labels import LabelledPage, numbers, read_labels
 from omos.training.reviewed_answers import read_reviewed_answers
 from omos.training.wordings import Message, read_wordings
 from omos.triage import examples
 
-QA_LANGUAGES = (GERMAN, "en", "ar", "fr", "uk")
+QA_LANGUAGES = tuple(language.value for language in DatasetLanguage)
 # For these kinds the question is the publisher's, and our labels hold only its position.
 _PUBLISHED_KINDS = ("with_evidence", "wo_evidence")
 

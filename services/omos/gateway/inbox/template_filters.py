@@ -17,8 +17,6 @@ from omos.regions.region_settings import TIME_ZONE
 
 # German offices write the day first and count 24 hours, in English too.
 _LOCALES = {"de": "de_DE", "en": "en_GB"}
-# Integreat's codes that the Unicode tables know under another.
-_UNICODE_CODES = {"kmr": "ku"}
 # Groups of digits, with the end of a Latin word before them if there is one.
 _FIGURES = re.compile(r"([A-Za-zÀ-ÿ][.:]? ?)?(?<!\d)\+?\d+(?:(?:[:.,]|[ /()–-]{1,3})\d+)+")
 
@@ -26,7 +24,7 @@ _FIGURES = re.compile(r"([A-Za-zÀ-ÿ][.:]? ?)?(?<!\d)\+?\d+(?:(?:[:.,]|[ /()–
 def language_name(code: str, interface_language: str) -> str:
     names = Locale(interface_language).languages
     base = languages.base(code)
-    name = str(names.get(_UNICODE_CODES.get(base, base), base))
+    name = str(names.get(languages.unicode_code(code), base))
     return name if code == base else f"{name} ({code})"
 
 
