@@ -19,6 +19,7 @@ def into_german_handler(database: Database, stages: Stages) -> Handler:
         with database.reading() as db:
             message = get_message(db, int(job.payload))
             region = get_conversation(db, message.conversation_id).region
+        # The reply language stands in for the interface, which may have been switched since.
         source = message_language(message.text, message.language)
         german: str | None = message.text
         if languages.base(source) != GERMAN:

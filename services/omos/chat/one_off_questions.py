@@ -7,8 +7,8 @@ from typing import TypeVar
 from pydantic import TypeAdapter
 
 from omos.answering.ports import Candidate, Inquiry, Search, Stages
-from omos.answering.stage_order import run_stages
-from omos.chat.stages import DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
+from omos.answering.stage_order import middle_stages, run_stages
+from omos.chat.stages import BY_NAME, DELIVER, READ, RETRIEVE, TRANSLATE, TRIAGE
 from omos.domain import Question, Reply
 from omos.jobs.calls import Call, CallFailedError
 from omos.jobs.work import Handler, Stage
@@ -28,18 +28,17 @@ _INQUIRY = TypeAdapter(Inquiry)
 _TRIAGE: Call[Question, Inquiry | Reply] = Call(
     _one_off(TRIAGE), TypeAdapter(Question), TypeAdapter(Inquiry | Reply)
 )
-_TRANSLATE = Call(_one_off(TRANSLATE), _INQUIRY, _INQUIRY)
-_RETRIEVE = Call(_one_off(RETRIEVE), _INQUIRY, _INQUIRY)
-_READ = Call(_one_off(READ), _INQUIRY, _INQUIRY)
 _DELIVER = Call(_one_off(DELIVER), _INQUIRY, TypeAdapter(Reply))
+
+
+def _middle(stage: Stage) -> Call[Inquiry, Inquiry]:
+    return Call(_one_off(stage), _INQUIRY, _INQUIRY)
 
 
 def one_off_handlers(stages: Stages) -> list[Handler]:
     return [
         _TRIAGE.handler(stages.triage),
-        _TRANSLATE.handler(stages.translate),
-        _RETRIEVE.handler(stages.retrieve),
-        _READ.handler(stages.read),
+        *(_middle(BY_NAME[name]).handler(run) for name, run in middle_stages(stages).items()),
         _DELIVER.handler(stages.deliver),
     ]
 
@@ -56,13 +55,13 @@ class OneOff:
         return self._run(_TRIAGE, question)
 
     def translate(self, inquiry: Inquiry) -> Inquiry:
-        return self._run(_TRANSLATE, inquiry)
+        return self._run(_middle(TRANSLATE), inquiry)
 
     def retrieve(self, inquiry: Inquiry) -> Inquiry:
-        return self._run(_RETRIEVE, inquiry)
+        return self._run(_middle(RETRIEVE), inquiry)
 
     def read(self, inquiry: Inquiry) -> Inquiry:
-        return self._run(_READ, inquiry)
+        return self._run(_middle(READ), inquiry)
 
     def deliver(self, inquiry: Inquiry) -> Reply:
         return self._run(_DELIVER, inquiry)
