@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 from omos.language.languages import GERMAN
+from omos.language.punctuation import QUESTION_MARKS
 from omos.language.sentences import split_message
 
 _MOST_SEARCHES = 3
@@ -70,7 +71,7 @@ def tidied(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     if sum(map(str.isupper, text)) > max(5, 2 * sum(map(str.islower, text))):
         text = text.replace("İ", "i").capitalize()
-    return re.sub(r"([?؟!])[?؟!]+", r"\1", text).strip()
+    return re.sub(rf"([{QUESTION_MARKS}!])[{QUESTION_MARKS}!]+", r"\1", text).strip()
 
 
 def ending(text: str) -> str | None:
@@ -81,7 +82,7 @@ def ending(text: str) -> str | None:
 
 def bare_question(text: str) -> str:
     """The one question in a message, without what is said around it; else the whole message."""
-    questions = [sentence for sentence in _sentences(text) if sentence.endswith(("?", "؟", "፧"))]
+    questions = [each for each in _sentences(text) if each.endswith(tuple(QUESTION_MARKS))]
     bare = questions[0].rpartition(": ")[2] if len(questions) == 1 else text
     # "What can I do?" means nothing without the rest.
     return bare if len(bare.split()) >= _WORDS_THAT_STAND_ALONE else text
@@ -102,7 +103,7 @@ def _sentences(text: str) -> list[str]:
 
 def _parts(text: str) -> list[str]:
     """Each question with the statements that lead up to it; the last also with those after it."""
-    *questions, rest = re.split(r"(?<=[?؟፧])(?![a-z\d])", text)
+    *questions, rest = re.split(rf"(?<=[{QUESTION_MARKS}])(?![a-z\d])", text)
     if questions:
         rest = questions.pop() + rest
     return [part.strip() for part in (*questions, rest)]

@@ -7,6 +7,7 @@ from itertools import pairwise
 import sentencex
 
 from omos.language.languages import base
+from omos.language.punctuation import END_MARKS, UNSPACED_END_MARKS
 
 
 def _words(words: str) -> frozenset[str]:
@@ -64,8 +65,6 @@ _STREET = re.compile(r"str$|-(?:dr|prof|st)$", re.IGNORECASE)
 
 _OPENING_MARKS = "\"'„“”‚‘«»‹›([¿¡"
 _CLOSING_MARKS = "\"'“”‘’«»‹›)]"
-_FULL_STOPS = ".!?…؟۔।።፧։;"
-_UNSPACED_FULL_STOPS = "。！？።"
 _POSSIBLE_END = re.compile(rf"[.!?؟۔।።፧][{re.escape(_CLOSING_MARKS)}]{{0,2}} ")
 _ENCLOSED = re.compile(
     r"\([^()]{1,300}\)|\[[^][]{1,300}\]|「[^「」]{1,200}」|(?<![^\s(/-])(?:"
@@ -84,7 +83,7 @@ _MAX_PROPOSAL_CHARACTERS = 10_000
 
 def ends_sentence(text: str) -> bool:
     end = _FOOTNOTE_MARKS.sub("", text[-_CONTEXT_CHARACTERS:])
-    return end.rstrip(_CLOSING_MARKS).endswith(tuple(_FULL_STOPS + _UNSPACED_FULL_STOPS))
+    return end.rstrip(_CLOSING_MARKS).endswith((*END_MARKS, ";"))
 
 
 def is_left_open(text: str) -> bool:
@@ -181,7 +180,7 @@ def _is_boundary(before: str, after: str, language: str, *, proposed: bool) -> b
     if _ITEM_LABEL.fullmatch(before):
         return False
     if not before.endswith(" "):
-        return before.rstrip("」』”）").endswith(tuple(_UNSPACED_FULL_STOPS))
+        return before.rstrip("」』”）").endswith(tuple(UNSPACED_END_MARKS))
     # Georgian letters count as lower case, and its sentences begin with them.
     if not ends_sentence(before.rstrip()) or (following[0].islower() and language != "ka"):
         return False

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from omos.language.punctuation import END_MARKS, QUESTION_MARKS, UNSPACED_END_MARKS
+
 # Arabic script stays itself, since it has no vowels to transliterate; only variants are merged.
 _ARABIC_VARIANTS = str.maketrans("ٱیىېکگةۀہھە", "ايييككههههه", "ـء")
 _APOSTROPHES = "'’ʼ`´ʹьъ"
@@ -15,7 +17,10 @@ _SAME_SOUND = {"shch": "sh", "sch": "sh", "kh": "h", "ae": "a", "oe": "o", "ue":
 _SAME_SOUND |= {"y": "i", "j": "i", "ts": "c"}
 _SPELLING = re.compile("|".join(_SAME_SOUND))
 _REPEATED_LETTER = re.compile(r"([^\W\d])\1+")
-_SENTENCE_END = re.compile(r"(?<=[.!?؟۔።…])\s+|(?<=[!?؟。！？])(?=\w)|(?<=\w{3}\.)(?=\w)|\n+")
+_SENTENCE_END = re.compile(
+    rf"(?<=[{END_MARKS}])\s+|(?<=[!{QUESTION_MARKS}{UNSPACED_END_MARKS}])(?=\w)"
+    r"|(?<=\w{3}\.)(?=\w)|\n+"
+)
 _CLAUSE_END = re.compile(r"[,;:،؛，]|\s[-–—]\s")
 
 

@@ -1,0 +1,14 @@
+import pytest
+
+from omos.answering.questions import bare_question
+from omos.language.sentences import ends_sentence
+from omos.triage.spelling import sentences
+
+
+@pytest.mark.parametrize("mark", "?؟፧？")
+def test_a_question_mark_of_any_script_counts_everywhere(mark):
+    question = f"Where can I find a flat{mark}"
+
+    assert ends_sentence(question)
+    assert sentences(f"{question} Thank you") == [question, "Thank you"]
+    assert bare_question(f"We arrived yesterday. {question}") == question
