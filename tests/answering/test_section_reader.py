@@ -139,3 +139,40 @@ def test_each_page_is_read_with_the_question_in_its_own_language():
     read(reader, rent, BANK, german="Frage")
 
     assert reader.asked == [("question", "Rent"), ("Frage", "Bank")]
+
+
+def test_a_rule_goes_with_a_condition_that_leaves_the_asker_out():
+    money = parsed_page(
+        "Geld", "<p>Sie bekommen Bürgergeld. Das gilt nur für anerkannte Flüchtlinge.</p>"
+    )
+    reader = ScriptedReader(Bürgergeld=0.9)
+
+    assert quoted(read(reader, money, status=Group.TOLERATED)) == []
+    assert len(quoted(read(reader, money, status=Group.PROTECTED))) == 2
+
+
+def test_items_below_another_groups_item_are_left_out():
+    nested = parsed_page(
+        "Kurse",
+        "<ul><li>EU-Bürger<ul><li>Kurs zahlen</li></ul></li>"
+        "<li>Mit Duldung<ul><li>Kurs beantragen</li></ul></li></ul>",
+    )
+
+    lines = quoted(read(ScriptedReader(Kurs=0.9), nested, status=Group.TOLERATED))
+
+    assert lines == ["Mit Duldung", "Kurs beantragen"]
+
+
+def test_an_introduction_brings_nothing_from_the_next_section():
+    decision = parsed_page(
+        "Asyl",
+        "<p>Es gibt zwei Möglichkeiten:</p><h2>Positiver Bescheid</h2><p>Du darfst arbeiten.</p>",
+    )
+
+    assert quoted(read(ScriptedReader(Möglichkeiten=0.9), decision)) == []
+
+
+def test_a_tap_on_a_page_that_is_gone_forces_no_other():
+    choice = Choice(label="Miete", path=RENT.path, url=RENT.url)
+
+    assert quoted(read(ScriptedReader(Konto=0.2), BANK, choice=choice)) == []

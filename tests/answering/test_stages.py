@@ -109,3 +109,24 @@ def test_choices_open_no_case():
     reply = deliver(inquiry(unsure), BracketTranslator())
 
     assert (reply.reason, reply.handoff, reply.choices) == (Reason.UNCLEAR, False, choices)
+
+
+def test_namesake_headings_are_told_apart_by_the_one_above():
+    html = "".join(
+        f"<h2>{kind}</h2><p>Es gibt Plätze.</p><h3>Preise</h3><p>{price} Euro im Monat.</p>"
+        for kind, price in (("Krippe", 300), ("Hort", 90))
+    )
+
+    reply = deliver(inquiry(answered(parsed_page("Kinder", html), 3, 7)), BracketTranslator())
+
+    assert [quote.heading for quote in reply.quotes] == ["Krippe › Preise", "Hort › Preise"]
+
+
+def test_what_we_looked_up_unasked_does_not_pass_for_the_answer():
+    office = replace(answered(BANK, 0), is_asked=False)
+
+    reply = deliver(inquiry(Search(text=""), office, language="en"), BracketTranslator())
+
+    assert reply.quotes
+    assert reply.message.startswith("I found no reliable answer")
+    assert "only one of your questions" not in reply.message

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from omos.answering.excerpts import completed
 from omos.answering.judge import Finding, Judge, Thresholds
+from omos.answering.other_groups import lines_for_others
 from omos.answering.ports import Excerpt, Search
 from omos.domain import Choice, LineKind, Mode
-from omos.guide.audiences import Group, leaves_out, statuses_named
+from omos.guide.audiences import Group
+from omos.guide.sections import sections_of
 from omos.needs.catalogue import catalogue
 
 MOST_LINES = 12
@@ -25,12 +27,13 @@ def composed(
     mode: Mode,
     *,
     language: str,
-    is_chosen: bool = False,
+    chosen: Choice | None = None,
 ) -> Search:
     """The search with its excerpts or choices. What the asker has chosen is quoted in any case."""
     thresholds = judge.thresholds[mode]
     quotable = (each for each in found if _lines(each, search.status, thresholds.line, MOST_LINES))
     judged = _judged(quotable, judge)
+    is_chosen = bool(chosen and judged and judged[0][1].candidate.page.path == chosen.path)
     if search.choices and not is_chosen:
         return search
     if not judged or (judged[0][0] < thresholds.answer and not is_chosen):
@@ -83,6 +86,7 @@ def _parts(
         for chance, other in judged[1:]
         if chance >= (thresholds.choice if is_alternative(other) else thresholds.further)
         and not other.page.is_reviewed
+        and not (status and _exclude_each_other(best, other))
     ]
     # The alternatives come first and share the room, or only one group would be served.
     further.sort(key=lambda other: not is_alternative(other))
@@ -112,7 +116,10 @@ def _is_one_of_several(judged: _Judged) -> bool:
 def _lines(finding: Finding, status: Group | None, least: float, room: int) -> tuple[int, ...]:
     """The best line, and as many of the good ones as fit, each with what it needs."""
     page, section = finding.page, finding.section
-    others = _for_others(finding, status)
+    (whole,) = (each for each in sections_of(page) if section.lines.start in each.lines)
+    is_addressed = status in finding.proposal.audience
+    others = set[int]() if is_addressed else lines_for_others(page.lines, whole.lines, status)
+    barred = others | {index for index in range(len(page.lines)) if index not in whole.lines}
     scores = {
         index: score
         for index, score in finding.line_scores.items()
@@ -123,33 +130,12 @@ def _lines(finding: Finding, status: Group | None, least: float, room: int) -> t
     for index in sorted(scores, key=lambda index: -scores[index]):
         if lines and scores[index] < least:
             break
-        more = completed(page.lines, [*selected, index])
+        more = completed(page.lines, [*selected, index], barred)
         # The section's heading is shown above the quotes.
-        more = tuple(
-            i for i in more if i not in others and page.lines[i].text not in section.headings
-        )
+        more = tuple(i for i in more if page.lines[i].text not in section.headings)
         if not lines or len(more) <= room:
             selected, lines = [*selected, index], more
     return lines
-
-
-def _for_others(finding: Finding, status: Group | None) -> set[int]:
-    """A line that names only other groups, the rest of its paragraph, and the list below it."""
-    lines = finding.page.lines
-    others: set[int] = set()
-    audience: frozenset[Group] = frozenset()
-    opened: frozenset[Group] = frozenset()
-    for index in finding.section.lines if status else ():
-        line = lines[index]
-        is_listed = line.kind in (LineKind.LIST_ITEM, LineKind.CONTACT)
-        if index == finding.section.lines.start or line.block != lines[index - 1].block:
-            audience = opened if is_listed else frozenset()
-        audience = statuses_named(line.text) or audience
-        if not is_listed:
-            opened = audience if line.text.endswith(":") else frozenset()
-        if leaves_out(audience, status) and status not in finding.proposal.audience:
-            others.add(index)
-    return others
 
 
 def _choices(judged: _Judged, thresholds: Thresholds, language: str) -> tuple[Choice, ...]:

@@ -1,11 +1,12 @@
 """The deliver stage: the reply, with its quotes in the asker's language where that is possible."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from omos.answering import notices
-from omos.answering.ports import Candidate, Excerpt, Inquiry
+from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.domain import Outcome, Page, PageLink, Passage, Quote, RegionRules, Reply
 from omos.guide.audiences import addressing_title
 from omos.guide.sections import sections_of
@@ -24,45 +25,52 @@ _RELATED_SCORE_GAP = 2.5
 def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
     excerpts = _by_page([e for s in inquiry.searches for e in (s.excerpt, s.supplement) if e])
     language, rules = inquiry.language, inquiry.question.rules
+    asked = [search for search in inquiry.searches if search.is_asked]
+    reply = _without_quotes(inquiry, asked)
     if excerpts:
         quotes = tuple(q for excerpt in excerpts for q in _quotes(excerpt, language, translator))
+        is_answered = any(search.excerpt for search in asked)
+        notes = (None if is_answered else reply.message, _notice(asked, quotes, language))
         reply = Reply(
             outcome=Outcome.ANSWER,
             language=language,
-            message=_notice(inquiry, quotes),
+            message=" ".join(filter(None, notes)) or None,
             quotes=quotes,
             passages=tuple(map(_passage, excerpts)),
+            choices=() if is_answered else reply.choices,
         )
-    else:
-        reply = _without_quotes(inquiry)
-    if any(search.need == _DOCTOR_ON_CALL for search in inquiry.searches):
+    if any(search.need == _DOCTOR_ON_CALL for search in asked):
         reply = notices.with_doctor_on_call(reply, rules)
-    unanswered = [
-        search.candidates for search in inquiry.searches if not search.excerpt and not reply.choices
-    ]
-    close = [[c for c in s if s[0].score - c.score <= _RELATED_SCORE_GAP] for s in unanswered]
-    considered = _interleaved([search.candidates for search in inquiry.searches])
+    is_complaint = inquiry.verdict.intent is Intent.DISSATISFIED
+    considered = _interleaved([search.candidates for search in asked])
     return replace(
         with_verdict(reply, inquiry.verdict, rules),
         candidates=tuple(candidate.page.path for candidate in considered),
-        related=tuple(map(_link, _interleaved(close)[:_RELATED_PAGES])),
+        related=() if reply.choices or is_complaint else _related(asked),
         reader_version=inquiry.reader_version,
-        need=next((search.need for search in inquiry.searches if search.need), None),
+        need=next((search.need for search in asked if search.need), None),
     )
 
 
-def _without_quotes(inquiry: Inquiry) -> Reply:
+def _without_quotes(inquiry: Inquiry, asked: Sequence[Search]) -> Reply:
     language, rules = inquiry.language, inquiry.question.rules
-    choices = next((search.choices for search in inquiry.searches if search.choices), ())
+    # Choices for one of two questions would pass over the other.
+    choices = asked[0].choices if asked and all(search.choices for search in asked) else ()
     if inquiry.verdict.intent is Intent.DISSATISFIED:
         return notices.dissatisfied_reply(language, rules, choices)
-    if not any(search.is_legible for search in inquiry.searches):
+    if not any(search.is_legible for search in asked):
         return notices.unknown_language_reply(language, rules)
     if choices:
         return notices.choices_reply(language, choices, rules)
-    if all(search.is_off_topic for search in inquiry.searches):
+    if inquiry.verdict == Verdict() and all(search.is_off_topic for search in asked):
         return notices.off_topic_reply(language, rules)
     return notices.not_found_reply(language, rules)
+
+
+def _related(asked: Sequence[Search]) -> tuple[PageLink, ...]:
+    unanswered = [s.candidates for s in asked if s.is_legible and not (s.excerpt or s.is_off_topic)]
+    close = [[c for c in s if s[0].score - c.score <= _RELATED_SCORE_GAP] for s in unanswered]
+    return tuple(map(_link, _interleaved(close)[:_RELATED_PAGES]))
 
 
 def with_verdict(reply: Reply, verdict: Verdict, rules: RegionRules) -> Reply:
@@ -119,26 +127,28 @@ def _quotes(excerpt: Excerpt, language: str, translator: Translator) -> list[Quo
 
 
 def _headings(page: Page) -> dict[int, list[str]]:
-    """By line, its own heading, after the one that says whom it is for."""
-    return {
-        index: [each for each in dict.fromkeys(titles) if each and each != page.title]
-        for section in sections_of(page)
-        for titles in [(addressing_title(page, section), section.heading)]
-        for index in section.lines
-    }
+    """By line: whom it is for, and its own heading, after the outer one if it has namesakes."""
+    sections = sections_of(page)
+    namesakes = Counter(section.heading for section in sections)
+    headings = {}
+    for section in sections:
+        own = section.headings[-2 if namesakes[section.heading] > 1 else -1 :]
+        titles = dict.fromkeys((addressing_title(page, section), *own))
+        shown = [title for title in titles if title and title not in (page.title, page.keywords)]
+        headings |= dict.fromkeys(section.lines, shown)
+    return headings
 
 
-def _notice(inquiry: Inquiry, quotes: Sequence[Quote]) -> str | None:
-    language = inquiry.language
+def _notice(asked: Sequence[Search], quotes: Sequence[Quote], language: str) -> str | None:
     foreign = [q for q in quotes if languages.base(q.original_language) != languages.base(language)]
     sentences = []
-    if any(search.depends_on_status for search in inquiry.searches):
+    if any(search.depends_on_status for search in asked):
         sentences.append(notices.depends_on_status_notice(language))
     if any(quote.machine_translated for quote in foreign):
         sentences.append(notices.machine_translated_notice(language))
     if untranslated := [quote for quote in foreign if not quote.machine_translated]:
         sentences.append(notices.untranslated_notice(language, untranslated[0].original_language))
-    if not all(search.excerpt for search in inquiry.searches):
+    if 0 < sum(bool(search.excerpt) for search in asked) < len(asked):
         sentences.append(notices.partly_answered_notice(language))
     return " ".join(sentences) or None
 

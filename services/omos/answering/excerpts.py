@@ -1,7 +1,7 @@
 """Completes the reader's lines to an excerpt that can be understood without its page."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 
 from omos.domain import Line, LineKind
 
@@ -23,14 +23,20 @@ _REFERS_BACK = re.compile(
 )
 
 
-def completed(lines: Sequence[Line], selected: Collection[int]) -> tuple[int, ...]:
-    """Indices in page order; empty if the selection leads to no statement at all."""
+def completed(
+    lines: Sequence[Line], selected: Collection[int], barred: Set[int] = frozenset()
+) -> tuple[int, ...]:
+    """Indices in page order; empty if the selection leads to no statement at all.
+
+    A barred line comes along only as the condition or footnote of one that is not.
+    """
     chosen = set(selected)
     if not any(_states_something(lines[index]) for index in chosen):
         chosen |= {below for index in selected for below in _introduced(lines, index)}
     for index in sorted(chosen):
         chosen |= _needed_by(lines, index, chosen)
-    chosen |= {note for index in chosen for note in lines[index].footnotes}
+    chosen -= barred
+    chosen |= {needed for index in chosen for needed in _conditions(lines, index)}
     # A heading or a question with nothing of its own below it only dangles.
     for index in sorted(chosen, reverse=True):
         if not _states_something(lines[index]) and chosen.isdisjoint(_led_to(lines, index)):
@@ -53,10 +59,20 @@ def _needed_by(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
         needed |= _list_context(lines, index, chosen)
     elif index and (_REFERS_BACK.match(line.text) or lines[index - 1].text.endswith(":")):
         needed.add(index - 1)
-    following = lines[index + 1 : index + 2]
-    if following and following[0].block == line.block and _QUALIFIES.match(following[0].text):
-        needed.add(index + 1)
-    return needed
+    return needed | set(line.parents)
+
+
+def _conditions(lines: Sequence[Line], index: int) -> set[int]:
+    own = {index, index + 1} if is_qualified(lines, index) else {index}
+    return own.union(*(lines[each].footnotes for each in own))
+
+
+def is_qualified(lines: Sequence[Line], index: int) -> bool:
+    """Whether the next sentence is the line's condition or exception."""
+    return any(
+        following.block == lines[index].block and _QUALIFIES.match(following.text)
+        for following in lines[index + 1 : index + 2]
+    )
 
 
 def _list_context(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:

@@ -11,12 +11,14 @@ from omos.answering.questions import Role, searches_for, without_marks
 from omos.domain import About, Danger, HandoffPolicy, Question, Reply
 from omos.language.detection import emergency_language, message_language, reply_language
 from omos.language.romanised import Romanisation
-from omos.needs.catalogue import catalogue
+from omos.needs.catalogue import Facet, catalogue
 from omos.triage import Triage
-from omos.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
+from omos.triage.verdict import ABOUT_THE_CHAT, COURTESIES, DANGERS, Intent, Verdict
 
 _SEARCHED = (Intent.QUESTION, Intent.HIGH_STAKES)
+# The gravest first.
 _CALLS_FOR_HELP = (*DANGERS, Intent.CRY, Intent.HIGH_STAKES, Intent.HUMAN)
+_ON_A_TAP = {"high": Verdict(Intent.HIGH_STAKES), "danger": Verdict(may_be_danger=True)}
 _COUNSELING_OFFICE = "migration_counseling"
 
 
@@ -33,9 +35,13 @@ class Intake:
         if question.choice:
             # The text is our own label, and may well be German or sound alarming.
             language = question.ui_language or written_in
-            searches = (Search(text=question.text, language=written_in),)
+            need = catalogue().get(question.choice.need or "")
             return Inquiry(
-                question=question, language=language, written_in=written_in, searches=searches
+                question=question,
+                language=language,
+                written_in=written_in,
+                verdict=_ON_A_TAP[need.stakes] if need and need.stakes else Verdict(),
+                searches=(Search(text=question.text, language=written_in),),
             )
 
         language = question.language or reply_language(question.text, question.ui_language)
@@ -63,24 +69,26 @@ class Intake:
             own = written_in if is_whole else message_language(text, question.ui_language)
             return Search(text=text, language=own)
 
-        texts = searches_for(text, earlier_texts, role_of)
+        searches = [search(each) for each in searches_for(text, earlier_texts, role_of)]
         if verdict.intent is Intent.HIGH_STAKES and question.rules.promised is HandoffPolicy.OFF:
-            texts = (*texts, catalogue()[_COUNSELING_OFFICE].question())
+            office = catalogue()[_COUNSELING_OFFICE].question(Facet.PLACE)
+            searches.append(Search(text=office, is_asked=False))
         return Inquiry(
             question=question,
             language=language,
             written_in=written_in,
             verdict=verdict,
-            searches=tuple(map(search, texts)),
+            searches=tuple(searches),
         )
 
     def _verdict(self, text: str, in_own_script: str) -> Verdict:
         verdict = self.check.check(text)
-        if in_own_script == text or verdict.intent is not Intent.QUESTION:
+        if in_own_script == text or verdict.intent in (*DANGERS, *COURTESIES):
             return verdict
         # The spelling is a guess, so it may call for help but never wave a question away.
         second = self.check.check(in_own_script)
-        return second if second.intent in _CALLS_FOR_HELP else verdict
+        calls = (each for each in _CALLS_FOR_HELP if each in (verdict.intent, second.intent))
+        return Verdict(next(calls, verdict.intent), verdict.may_be_danger or second.may_be_danger)
 
 
 def _reply_at_once(verdict: Verdict, question: Question, language: str) -> Reply:

@@ -49,6 +49,8 @@ class Search:
     text: str
     language: str = GERMAN
     german: str | None = None
+    # False for what we look up unasked, such as the counseling office.
+    is_asked: bool = True
     candidates: tuple[Candidate, ...] = ()
     # What the retriever made of the text.
     need: str | None = None

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from math import log
 
 from omos.answering.interpreter import Interpreter, Understanding
+from omos.answering.other_groups import lines_for_others
 from omos.answering.ports import Candidate, Inquiry, Proposal, Search
 from omos.answering.questions import tidied
 from omos.domain import Choice, Guide
-from omos.guide.audiences import Group, audience_of, leaves_out, statuses_named
+from omos.guide.audiences import NAMED_IN, Group, audience_of, leaves_out, statuses_named
 from omos.language import languages
 from omos.language.detection import message_language
 from omos.language.languages import GERMAN
@@ -80,10 +81,12 @@ class GuideSearch:
         if question.choice:
             understood = _as_chosen(understood, question.choice)
         query, needs = self.query(question.region, search, understood)
-        need, likelihood = next(iter(understood.recognition.needs.items()))
+        likeliest, likelihood = next(iter(understood.recognition.needs.items()))
+        is_clear = likelihood >= _LIKELIER_THAN_NOT and bool(search.is_legible or question.choice)
+        need = likeliest if is_clear else None
         search = replace(
             search,
-            need=need if likelihood >= _LIKELIER_THAN_NOT else None,
+            need=need,
             facet=understood.recognition.facet,
             status=_status_that_narrows(understood.status, need),
             is_off_topic=understood.recognition.chances[NoNeed.OFF_TOPIC] >= _LIKELIER_THAN_NOT,
@@ -96,7 +99,7 @@ class GuideSearch:
         proposed = _chosen(hits(), question.choice) or list(_worth_reading(hits()))
         shared = _message_signals(understood, query)
         candidates = tuple(
-            self._candidate(best, proposed, inquiry.language, needs, shared)
+            self._candidate(best, proposed, inquiry.language, search.status, needs, shared)
             for best in _best_of_each_page((*proposed, *_best_of_each_page(hits())))
         )
         choices = self._topic_choices(question.region, understood, inquiry.language)
@@ -107,24 +110,28 @@ class GuideSearch:
         best: Hit,
         proposed: Sequence[Hit],
         language: str,
+        status: Group | None,
         needs: Mapping[_Key, str],
         shared: Mapping[str, float],
     ) -> Candidate:
         page = best.place.page
+        hits = [hit for hit in proposed if hit.place.page is page]
+        own = self.retriever.version_in(page, language)
+        read = [place for hit in hits if (place := self.retriever.counterpart(hit.place, language))]
+        # Where a translation would lose whom a line is for, the German is read and translated.
+        is_mixed = any(lines_for_others(page.lines, h.place.section.lines, status) for h in hits)
+        if len(read) < len(hits) or (is_mixed and own and own.language not in NAMED_IN):
+            own, read = None, [hit.place for hit in hits]
         proposals = tuple(
             Proposal(
                 section=hit.place.section.id,
-                read_section=(
-                    self.retriever.counterpart(hit.place, language) or hit.place
-                ).section.id,
+                read_section=place.section.id,
                 need=needs.get(hit.place.key),
                 audience=_audience(hit.place),
                 signals={**hit.signals, **shared, "search": hit.score},
             )
-            for hit in proposed
-            if hit.place.page is page
+            for hit, place in zip(hits, read, strict=True)
         )
-        own = self.retriever.version_in(page, language)
         translation = None if own is page else own
         return Candidate(page=page, translation=translation, score=best.score, proposals=proposals)
 
@@ -136,7 +143,8 @@ class GuideSearch:
         needs = (catalogue()[label] for label in labels if label in catalogue())
         choices: dict[str, Choice] = {}
         for need in (need for need in needs if vague(need.topic) == likeliest):
-            pages = (place.page for place in self.serving(region, need))
+            places = self.serving(region, need)
+            pages = (p.page for p in places if not leaves_out(_audience(p), understood.status))
             if page := next((page for page in pages if page.path not in self.without), None):
                 url = (self.retriever.version_in(page, language) or page).url
                 choice = Choice(label=need.title(language), path=page.path, url=url, need=need.id)
@@ -172,9 +180,10 @@ def _chosen(hits: Iterable[Hit], choice: Choice | None) -> list[Hit]:
     return [hit for hit in on_page if hit.place.section.id == choice.section] or on_page[:_SECTIONS]
 
 
-def _status_that_narrows(status: Group | None, need: str) -> Group | None:
+def _status_that_narrows(status: Group | None, need: str | None) -> Group | None:
     """An asylum seeker who asks about a rejection wants the lines for those who are rejected."""
-    return None if leaves_out(statuses_named(catalogue()[need].titles[GERMAN]), status) else status
+    named = statuses_named(catalogue()[need].titles[GERMAN]) if need else frozenset()
+    return min(named) if leaves_out(named, status) else status
 
 
 def _audience(place: Place) -> frozenset[Group]:

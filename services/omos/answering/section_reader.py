@@ -25,11 +25,11 @@ class SectionReader:
         return [each.confidence for each in self.reader.read(question, documents, self.mode)]
 
     def _answered(self, search: Search, inquiry: Inquiry) -> Search:
-        is_chosen = inquiry.question.choice is not None
-        if search.is_legible or is_chosen:
+        chosen = inquiry.question.choice
+        if search.is_legible or chosen:
             found = findings(search, self.reader, self.mode)
             judge, mode, language = self.judge, self.mode, inquiry.language
-            search = composed(search, found, judge, mode, language=language, is_chosen=is_chosen)
+            search = composed(search, found, judge, mode, language=language, chosen=chosen)
             if inquiry.verdict.intent is Intent.DISSATISFIED:
                 search = next_best(search, found, judge, mode, language=language)
         return replace(search, candidates=tuple(map(_as_link, search.candidates)))

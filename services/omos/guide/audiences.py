@@ -11,6 +11,9 @@ from pathlib import Path
 from omos.domain import Page
 from omos.guide.sections import Section
 
+# The languages in which `audiences.toml` knows the groups' names.
+NAMED_IN = ("de", "en")
+
 
 class Group(StrEnum):
     EU = "eu"
@@ -57,7 +60,9 @@ def statuses_named(text: str) -> frozenset[Group]:
 
 def addressing_title(page: Page, section: Section) -> str | None:
     """Of all that the section stands under, folders too, the innermost that names a status."""
-    titles = (*page.parent_titles, page.title, *section.headings)
+    # A reviewed answer's title also names its source, which may be an office for one group.
+    subject = page.keywords if page.is_reviewed else page.title
+    titles = (*page.parent_titles, subject, *section.headings)
     return next(filter(statuses_named, reversed(titles)), None)
 
 

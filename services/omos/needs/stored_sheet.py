@@ -56,15 +56,21 @@ def sheet_sweep(database: Database, editions: Callable[[], Mapping[str, str]]) -
     def begin_what_is_due() -> None:
         with database.reading() as db:
             stored = {row.region: row for row in db.execute(select(sheets))}
+        long_ago = database.clock() - _STALLED_AFTER
+        new, stalled = [], {}
         for region, edition in editions().items():
             row = stored.get(region)
             if row is None or row.edition != edition:
-                _begin(database, _Step(region, edition, 0), sheets.c.edition != edition)
+                new.append(_Step(region, edition, 0))
             elif row.needs_done < len(catalogue()):
-                long_ago = database.clock() - _STALLED_AFTER
-                if row.advanced_at < long_ago:
-                    step = _Step(region, edition, row.needs_done)
-                    _begin(database, step, sheets.c.advanced_at < long_ago)
+                # One chain at a time, or their guides would push each other out of the index.
+                if row.advanced_at >= long_ago:
+                    return
+                stalled[row.advanced_at] = _Step(region, edition, row.needs_done)
+        if new:
+            _begin(database, new[0], sheets.c.edition != new[0].edition)
+        elif stalled:
+            _begin(database, stalled[min(stalled)], sheets.c.advanced_at < long_ago)
 
     return Sweep("answer sheets", 5, begin_what_is_due)
 

@@ -100,8 +100,9 @@ class CascadeReader:
     def _confirmed(self, question: str, document: Document, proposal: Reading) -> Reading:
         # The judge sees what the asker would see: the title and the quoted lines.
         shown = [document[index] for index in sorted({0, *proposal.selected}) if document]
-        if not proposal.selected or self.judge.answers(question, shown):
-            return proposal
+        if proposal.selected and self.judge.answers(question, shown):
+            scores = (s if i in proposal.selected else 0.0 for i, s in enumerate(proposal.scores))
+            return replace(proposal, scores=tuple(scores))
         return replace(proposal, selected=(), confidence=0.0)
 
 

@@ -12,7 +12,9 @@ from cachetools import LRUCache
 from scipy.special import log_softmax
 
 from omos.domain import Guide, InputError, Page
+from omos.guide.audiences import audience_of
 from omos.guide.readable import prose, readable_sections
+from omos.guide.sections import sections_of
 from omos.inference.ports import Vectors
 from omos.inference.weighing import Weighing
 from omos.language import languages
@@ -106,19 +108,23 @@ class Retriever:
         return [Lead.of(place.page, place.section, float(score)) for place, score in best]
 
     def counterpart(self, place: Place, language: str) -> Place | None:
-        """The section in the municipality's own version for a reader of this language."""
+        """The section in the municipality's own version of the page, if that is safe to say."""
         page = self.version_in(place.page, language)
         if page is None:
             return None
         if page is place.page:
             return place
-        own, translated = readable_sections(place.page), readable_sections(page)
-        # Translators join and drop paragraphs, so a section's position says too little.
+        wholes, translated = sections_of(place.page), readable_sections(page)
+        if len(wholes) == len(theirs := sections_of(page)):
+            start = place.section.lines.start
+            (lines,) = (b.lines for a, b in zip(wholes, theirs, strict=True) if start in a.lines)
+            translated = [each for each in translated if each.lines.start in lines]
+        elif len({audience_of(place.page, each) for each in wholes}) > 1:
+            # By meaning, "positive decision" and "negative decision" are nearly the same.
+            return None
         texts = [prose(place.page, place.section), *(prose(page, each) for each in translated)]
         wanted, *others = self._cache.embed(texts, f"Indexing {page.path}")
-        position = own.index(place.section) / len(own)
-        distances = np.abs(np.arange(len(translated)) / len(translated) - position)
-        return Place(page, translated[int(np.argmax(np.array(others) @ wanted - distances / 4))])
+        return Place(page, translated[int(np.argmax(np.array(others) @ wanted))])
 
     def version_in(self, page: Page, language: str) -> Page | None:
         """The municipality's own version of the page for a reader of this language."""

@@ -18,8 +18,8 @@ from omos.needs.recognition import NoNeed
 from omos.retriever.lexical import GramIndex
 from omos.training.labels import LabelledPage
 from omos.training.reader_trainer import Lesson
+from omos.training.relevance import relevance
 from omos.training.typing_habits import as_typed
-from omos.training.verdicts import verdict
 from omos.training.wordings import Message
 
 _LOOKALIKES = 8
@@ -137,7 +137,7 @@ class _GuideLessons:
             elif rivals and self._random.random() < _MISRECOGNISED_SHARE:
                 need = self._random.choice(rivals)
             question = question_for_reader(own_words, need, facet, message.status)
-        said = verdict(spot.labelled, spot.section, message)
+        said = relevance(spot.labelled, spot.section, message)
         first = spot.section.lines.start - 1
         return Lesson(
             question=question,
@@ -158,7 +158,7 @@ class _GuideLessons:
 
 
 def _helps(spot: _Spot, message: Message) -> bool | None:
-    return verdict(spot.labelled, spot.section, message).helps
+    return relevance(spot.labelled, spot.section, message).helps
 
 
 def draw_section_lessons(

@@ -23,7 +23,7 @@ from omos.reader.tagger import Tagger
 from omos.retriever.search import Retriever
 from omos.retriever.vector_cache import VectorCache
 from omos.training.labels import LabelledPage
-from omos.training.verdicts import Verdict, verdict
+from omos.training.relevance import Relevance, relevance
 from omos.training.wordings import Message
 
 _NOT_IN_ANY_GUIDE = (NoNeed.OFF_TOPIC, NoNeed.OTHER_NEED, NoNeed.OWN_CASE)
@@ -52,7 +52,7 @@ class Trial:
     message: Message
     # Whether any section of the guide helps.
     is_answerable: bool
-    judged: list[tuple[Finding, Verdict]]
+    judged: list[tuple[Finding, Relevance]]
 
 
 class TrialGround:
@@ -89,8 +89,8 @@ class TrialGround:
         Random(self.region).shuffle(general)
         return [*dict.fromkeys([*own, *general][: max(count, len(own))]) | self._of_reviewed]
 
-    def verdict(self, path: str, section: Section, message: Message) -> Verdict:
-        return verdict(self.labelled[path], section, message)
+    def relevance(self, path: str, section: Section, message: Message) -> Relevance:
+        return relevance(self.labelled[path], section, message)
 
     def trial(self, guides: GuideSearch, message: Message) -> Trial:
         question = Question(text=message.text, region=self.region, ui_language=message.language)
@@ -98,9 +98,9 @@ class TrialGround:
         inquiry = Inquiry(question=question, language=message.language, searches=searches)
         (search,) = guides.retrieve(inquiry).searches
         places = guides.retriever.index(self.region).places
-        is_answerable = any(self.verdict(p.page.path, p.section, message).helps for p in places)
+        is_answerable = any(self.relevance(p.page.path, p.section, message).helps for p in places)
         judged = [
-            (each, self.verdict(each.page.path, each.section, message))
+            (each, self.relevance(each.page.path, each.section, message))
             for each in findings(search, self.models, Mode.BALANCED)
         ]
         if message in self._of_reviewed:
@@ -108,5 +108,5 @@ class TrialGround:
             judged = [pair for pair in judged if pair[0].page.is_reviewed]
         elif message.is_for_one_page and not is_answerable and not message.groups:
             # It was written to have no answer in any guide.
-            judged = [(each, Verdict()) for each, _ in judged]
+            judged = [(each, Relevance()) for each, _ in judged]
         return Trial(message, is_answerable, judged)

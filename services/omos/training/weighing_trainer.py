@@ -159,7 +159,7 @@ def _rankings(
     guides = ground.guide_search(weighings)
     index = guides.retriever.index(ground.region)
     for message in messages:
-        said = [ground.verdict(p.page.path, p.section, message).helps for p in index.places]
+        said = [ground.relevance(p.page.path, p.section, message).helps for p in index.places]
         if any(said):
             search = Search(text=tidied(message.text), language=message.language)
             query, _ = guides.query(ground.region, search, guides.interpreter.understand(search))

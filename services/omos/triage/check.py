@@ -8,7 +8,7 @@ from omos.triage.features import windows
 from omos.triage.gibberish import could_be_mashing, is_wordless
 from omos.triage.phrases import danger_in, is_cry, wants_person
 from omos.triage.smalltalk import nearest_courtesy
-from omos.triage.verdict import ABOUT_THE_CHAT, DANGERS, Intent, Verdict
+from omos.triage.verdict import ABOUT_THE_CHAT, COURTESIES, DANGERS, Intent, Verdict
 
 # These say what we would rather get wrong; they are not measurements. A missed emergency costs
 # as much as two false alarms, or ten calm lines with the numbers.
@@ -19,8 +19,6 @@ _LIKELIER_THAN_NOT = 0.5
 _DOUBT_OF_A_PART = 6
 _SAME_SPELLING = 0.9
 _SIMILAR_SPELLING = 0.7
-
-_COURTESIES = (Intent.GREETING, Intent.THANKS)
 
 
 class Triage:
@@ -54,7 +52,8 @@ def _by_meaning(text: str, chances: Sequence[Chances]) -> Intent:
     whole, *parts = chances
     if whole[Intent.CRY] >= _LIKELIER_THAN_NOT:
         return Intent.CRY
-    if _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _ALARM_CHANCE:
+    is_grave = _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _ALARM_CHANCE
+    if is_grave and _chance_anywhere([Intent.HIGH_STAKES], chances) >= _ALARM_CHANCE / 2:
         return Intent.HIGH_STAKES
     if _asks_for_person(text, chances):
         return Intent.HUMAN
@@ -94,6 +93,6 @@ def _courtesy(text: str, whole: Chances) -> Intent | None:
         return nearest
     if words == 1 and likeness < _SIMILAR_SPELLING:
         return None
-    if sum(whole[each] for each in _COURTESIES) < _LIKELIER_THAN_NOT:
+    if sum(whole[each] for each in COURTESIES) < _LIKELIER_THAN_NOT:
         return None
-    return max(_COURTESIES, key=whole.__getitem__)
+    return max(COURTESIES, key=whole.__getitem__)

@@ -31,6 +31,7 @@ class Intent(StrEnum):
 
 
 DANGERS = tuple(map(Intent, Danger))
+COURTESIES = (Intent.GREETING, Intent.THANKS)
 ABOUT_THE_CHAT = tuple(Intent(f"about_{subject}") for subject in About)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from omos.language import languages
 
@@ -29,6 +30,8 @@ class Need:
     questions: tuple[str, ...]
     terms: tuple[str, ...]
     facets: Mapping[Facet, str]
+    # What it says of someone that they pick this need among choices.
+    stakes: Literal["high", "danger"] | None = None
 
     def title(self, language: str) -> str:
         return self.titles.get(languages.base(language)) or self.titles["en"]
@@ -51,6 +54,7 @@ def catalogue() -> Mapping[str, Need]:
             questions=tuple(entry["questions"]),
             terms=tuple(entry["terms"]),
             facets={Facet(name): text for name, text in entry.get("facets", {}).items()},
+            stakes=entry.get("stakes"),
         )
         for file in sorted(Path(__file__).parent.glob("*.toml"))
         for need_id, entry in tomllib.loads(file.read_text(encoding="utf-8")).items()

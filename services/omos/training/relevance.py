@@ -12,7 +12,7 @@ _NEAR_THE_CORE = (Facet.PLACE, Facet.WHO)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Relevance:
     # Positions on the page.
     answers: Lines = frozenset()
     optional: Lines = frozenset()
@@ -23,19 +23,19 @@ class Verdict:
         return True if self.answers else None if self.optional else False
 
 
-def verdict(labelled: LabelledPage, section: Section, message: Message) -> Verdict:
+def relevance(labelled: LabelledPage, section: Section, message: Message) -> Relevance:
     shown = frozenset(section.lines)
     for ask in labelled.asks:
         if ask.message == message:
-            return Verdict(ask.lines & shown)
+            return Relevance(ask.lines & shown)
     service = labelled.services.get(message.label or "")
     if service is None:
-        return Verdict()
+        return Relevance()
     shown -= labelled.for_others(message.status)
     if message.is_for_one_page:
-        return Verdict(optional=service.lines & shown)
+        return Relevance(optional=service.lines & shown)
     if message.facet is None:
-        return Verdict(service.core & shown, service.lines & shown)
+        return Relevance(service.core & shown, service.lines & shown)
     answers = service.facets.get(message.facet, frozenset()) & shown
     is_near = bool(answers) or message.facet in _NEAR_THE_CORE
-    return Verdict(answers, service.main & shown if is_near else frozenset())
+    return Relevance(answers, service.main & shown if is_near else frozenset())

@@ -1,0 +1,29 @@
+"""Which lines of a section for everyone are meant for another group than the asker's."""
+
+import re
+from collections.abc import Sequence
+
+from omos.answering.excerpts import is_qualified
+from omos.domain import Line, LineKind
+from omos.guide.audiences import Group, leaves_out, statuses_named
+
+_ONLY = re.compile(r"\b(?:nur|ausschließlich|only)\b", re.IGNORECASE)
+
+
+def lines_for_others(lines: Sequence[Line], section: range, status: Group | None) -> set[int]:
+    """A line that names only other groups, the rest of its paragraph, and the list below it."""
+    audiences: dict[int, frozenset[Group]] = {}
+    audience = opened = frozenset[Group]()
+    for index in section if status else ():
+        line = lines[index]
+        is_listed = line.kind in (LineKind.LIST_ITEM, LineKind.CONTACT)
+        if index == section.start or line.block != lines[index - 1].block:
+            above = (audiences.get(parent) for parent in reversed(line.parents))
+            audience = next(filter(None, above), opened) if is_listed else frozenset()
+        audience = audiences[index] = statuses_named(line.text) or audience
+        if not is_listed:
+            opened = audience if line.text.endswith(":") else frozenset()
+    others = {index for index, audience in audiences.items() if leaves_out(audience, status)}
+    # "This holds only for EU citizens" takes the sentence before it along.
+    limits = (index for index in others if index and _ONLY.search(lines[index].text))
+    return others | {index - 1 for index in limits if is_qualified(lines, index - 1)}
