@@ -2,6 +2,7 @@
 
 import pytest
 
+from omos.chat.choices import as_in_the_chat
 from omos.domain import About, Outcome, Priority, Question, Reason, RegionRules
 from omos.guide.sources.local_files import SAMPLE_REGION
 
@@ -87,3 +88,10 @@ def test_a_language_beyond_the_models_gets_no_guess(ask):
 
     assert (reply.outcome, reply.quotes, reply.handoff) == (Outcome.NO_ANSWER, (), False)
     assert "112" in reply.message
+
+
+def test_without_a_stored_chat_a_number_still_picks_a_choice(ask, pipeline, guides):
+    second = ask("فلوس", "ar").choices[1]
+    question = Question(text="2", region=SAMPLE_REGION, ui_language="ar", history=("فلوس",))
+
+    assert as_in_the_chat(question, guides[SAMPLE_REGION], pipeline.answer).choice == second

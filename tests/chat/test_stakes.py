@@ -196,3 +196,19 @@ def test_a_person_is_offered_once_in_a_while_and_numbers_always(talk, database, 
 
     assert ["Berater" in reply["message"] for reply in offers] == [True, False, True]
     assert first == second
+
+
+def test_high_stakes_keep_their_priority_when_a_later_stage_fails(
+    newcomer, work, database, stages, clock
+):
+    def fail(question):
+        raise RuntimeError
+
+    stages.before["read"] = fail
+    newcomer.send(HIGH_STAKES)
+    for _ in range(3):
+        work()
+        clock.advance(minutes=1)
+
+    assert [reply["reply"]["reason"] for reply in newcomer.replies()] == ["stage_failed"]
+    assert newcomer.case(database).priority == "high"

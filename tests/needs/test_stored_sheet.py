@@ -2,6 +2,7 @@
 
 import pytest
 
+from omos.chat.failed_questions import conclude_given_up
 from omos.guide.readable import readable_sections
 from omos.guide.storage.snapshots import remove_guide
 from omos.inference.weighing import Weighing
@@ -30,7 +31,7 @@ class Scene:
         self.read = []
         reader = LeadReader(self._confidences, "scripted", Weighing({"reader": 1}))
         handlers = [finding_handler(self._leads), judging_handler(database, reader)]
-        self.executor = Executor(database, handlers)
+        self.executor = Executor(database, handlers, conclude_given_up)
         self.sweep = sheet_sweep(database, lambda: {REGION: repr(self.texts)}).run
 
     def work(self):

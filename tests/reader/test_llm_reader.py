@@ -186,7 +186,7 @@ def test_the_cascade_keeps_only_confirmed_proposals_and_asks_about_nothing_else(
     with reader_on(judge, reader="cascade") as (reader, server):
         readings = reader.read(QUESTION, pages, Mode.CAUTIOUS)
 
-    assert [(r.selected, r.confidence) for r in readings] == [((2,), 0.7), ((), 0), ((), 0.7)]
+    assert [(r.selected, r.confidence) for r in readings] == [((2,), 0.7), ((), 0), ((), 0)]
     assert len(server.requests) == 2
     assert reader.version.startswith("keyword+llm/")
 

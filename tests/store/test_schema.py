@@ -8,8 +8,10 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
+from omos.chat.stages import READ, TRIAGE
 from omos.counselor_handoff.cases import latest_case
 from omos.domain import InputError, OmosError
+from omos.jobs.job_queue import claim_next, enqueue
 from omos.store import migrations
 from omos.store.conversations import create_conversation
 from omos.store.database import Database
@@ -97,4 +99,17 @@ def test_a_case_of_an_earlier_version_keeps_its_priority(tmp_path):
 
     with database.reading() as db:
         assert latest_case(db, 1).priority == "urgent"
+    database.engine.dispose()
+
+
+def test_a_question_that_an_earlier_version_left_half_done_begins_anew(tmp_path):
+    database = Database(open_engine(f"sqlite:///{tmp_path}/earlier.db"))
+    migrate(database, "0006")
+    with database.writing() as db:
+        enqueue(db, READ, '{"question": {}}')
+
+    migrate(database)
+
+    with database.writing() as db:
+        assert claim_next(db, TRIAGE.service, [TRIAGE.name])
     database.engine.dispose()

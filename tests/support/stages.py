@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import date
 
 from omos.answering import notices
+from omos.answering.delivery import with_verdict
 from omos.answering.judge import Judge, Thresholds
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.domain import Danger, Guide, Line, Mode, Outcome, Page, Passage, Quote, Reply
 from omos.inference.weighing import Weighing
+from omos.triage.verdict import Intent, Verdict
 from tests.support.replies import CHOICES, sectioned_answer
 
 REGION = "musterstadt"
@@ -65,7 +67,8 @@ class ScriptedStages:
             return notices.smalltalk_reply(language)
         if question.text == "👍":
             return notices.unclear_reply(language)
-        return Inquiry(question=question, language=language)
+        intent = Intent.HIGH_STAKES if question.text == HIGH_STAKES else Intent.QUESTION
+        return Inquiry(question=question, language=language, verdict=Verdict(intent))
 
     def translate(self, inquiry):
         self._enter("translate", inquiry.question)
@@ -87,10 +90,7 @@ class ScriptedStages:
 
     def deliver(self, inquiry):
         self._enter("deliver", inquiry.question)
-        reply = self._finished(inquiry)
-        if inquiry.question.text == HIGH_STAKES:
-            return notices.with_high_stakes(reply, inquiry.question.rules)
-        return reply
+        return with_verdict(self._finished(inquiry), inquiry.verdict, inquiry.question.rules)
 
     def _finished(self, inquiry):
         if inquiry.question.text == BROAD:

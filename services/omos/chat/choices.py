@@ -1,12 +1,14 @@
 """Recognises a message that picks one of the choices that the bot has offered."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from sqlalchemy import Connection
 
-from omos.domain import Choice
+from omos.domain import Choice, Guide, Question, Reply
+from omos.needs.catalogue import catalogue
 from omos.store.conversations import Author, latest_responses
 
 # People try one choice, then another. Further back, the same words are their own.
@@ -27,7 +29,30 @@ def chosen_by(db: Connection, conversation_id: int, text: str, sequence: int) ->
     responses = latest_responses(db, conversation_id, before=sequence, count=_RECENT_RESPONSES)
     # What follows a counselor's message answers the counselor.
     by_bot = takewhile(lambda response: response.author is Author.BOT, responses)
-    offers = [each.reply for each in by_bot if each.reply and each.reply.choices]
+    return _picked([each.reply for each in by_bot if each.reply], text)
+
+
+def as_in_the_chat(
+    question: Question, guide: Guide, answer: Callable[[Question], Reply]
+) -> Question:
+    """With no stored conversation, the last reply is made again if the text may pick from it."""
+    labels = {title for need in catalogue().values() for title in need.titles.values()}
+    labels |= {label for page in guide.pages.values() for label in (page.title, page.keywords)}
+    text = question.text
+    may_pick = _NUMBER.fullmatch(text) or {text, text.partition(": ")[2] or text} & labels
+    if not (question.history and may_pick):
+        return question
+    *earlier, last = question.history
+    chosen = _picked([answer(replace(question, text=last, history=tuple(earlier)))], text)
+    if chosen is None:
+        return question
+    choice = chosen.choice
+    return replace(question, text=choice.label, ui_language=chosen.language, choice=choice)
+
+
+def _picked(replies: Sequence[Reply], text: str) -> Chosen | None:
+    """The replies are the latest first."""
+    offers = [reply for reply in replies if reply.choices]
     for offer in offers:
         for choice in offer.choices:
             if choice.label.strip() == text:
