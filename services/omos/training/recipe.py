@@ -12,6 +12,7 @@ from pathlib import Path
 from random import Random
 
 from omos.inference.encoder import Encoder
+from omos.language.languages import GERMAN
 from omos.needs.recognition import Heads
 from omos.training import run
 from omos.training.corpus import Corpus
@@ -145,7 +146,9 @@ class Recipe:
         run.tune(this_run, lessons, plan.reader_rate_share, _SECTION_BATCH_LESSONS)
 
     def _calibration(self, name: str) -> None:
-        dev = with_wrong_pages(group_translations(self.corpus.qa_dev))
+        # Only `omos eval reader` needs all languages' thresholds, and only for what is shipped.
+        examples = (e for e in self.corpus.qa_dev if name == FINAL or e.language == GERMAN)
+        dev = with_wrong_pages(group_translations(examples))
         run.calibrate_reader(self._run(None, name), dev)
 
     def _weighings(self, name: str) -> None:
