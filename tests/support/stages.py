@@ -27,9 +27,9 @@ ASKS_FOR_PERSON = "Ich möchte mit einem Menschen sprechen."
 PLAIN_EMERGENCY = "Mein Mann schlägt mich"
 VEILED_EMERGENCY = "Ich habe meine Sachen verschenkt."
 
+_THRESHOLDS = dict.fromkeys(Mode, Thresholds(answer=0.6, further=0.6, choice=0.3, line=0.5))
 READER_DECIDES = Judge(
-    weighing=Weighing({"reader": 1}),
-    thresholds=dict.fromkeys(Mode, Thresholds(answer=0.6, further=0.6, choice=0.3, line=0.5)),
+    weighing=Weighing({"reader": 1}), thresholds=_THRESHOLDS, personal_thresholds=_THRESHOLDS
 )
 
 

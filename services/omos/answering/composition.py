@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from omos.answering.excerpts import completed
 from omos.answering.judge import Finding, Judge, Thresholds
-from omos.answering.other_groups import lines_for_others
+from omos.answering.other_groups import lines_for_others, lines_for_own_group
 from omos.answering.ports import Excerpt, Search
 from omos.domain import Choice, LineKind, Mode
 from omos.guide.audiences import Group
@@ -30,7 +30,7 @@ def composed(
     chosen: Choice | None = None,
 ) -> Search:
     """The search with its excerpts or choices. What the asker has chosen is quoted in any case."""
-    thresholds = judge.thresholds[mode]
+    thresholds = judge.thresholds_for(search, mode)
     quotable = (each for each in found if _lines(each, search.status, thresholds.line, MOST_LINES))
     judged = _judged(quotable, judge)
     is_chosen = bool(chosen and judged and judged[0][1].candidate.page.path == chosen.path)
@@ -61,7 +61,7 @@ def next_best(
     """In place of a reply that did not help: the pages that it neither quoted nor offered."""
     quoted = {each.page.path for each in (answered.excerpt, answered.supplement) if each}
     others = (each for each in found if quoted and each.page.path not in quoted)
-    choices = _choices(_judged(others, judge), judge.thresholds[mode], language)
+    choices = _choices(_judged(others, judge), judge.thresholds_for(answered, mode), language)
     return replace(answered, excerpt=None, supplement=None, choices=choices)
 
 
@@ -125,6 +125,10 @@ def _lines(finding: Finding, status: Group | None, least: float, room: int) -> t
         for index, score in finding.line_scores.items()
         if index not in others and score > 0 and page.lines[index].kind is not LineKind.HEADING
     }
+    # Where a section speaks to the asker's group, the rest is often the rule that they escape.
+    own = lines_for_own_group(page.lines, section.lines, status)
+    if scores and max(scores, key=scores.__getitem__) in own:
+        scores = {index: score for index, score in scores.items() if index in own}
     selected: list[int] = []
     lines: tuple[int, ...] = ()
     for index in sorted(scores, key=lambda index: -scores[index]):

@@ -46,15 +46,17 @@ class Intake:
 
         language = question.language or reply_language(question.text, question.ui_language)
         legible = cache(partial(self.romanisation.undone, language=language))
-        verdict_on = cache(lambda text: self._verdict(text, legible(text)))
-        verdict = verdict_on(question.text)
-        if verdict.intent not in (*_SEARCHED, Intent.DISSATISFIED):
-            return _reply_at_once(verdict, question, language)
+        verdict_on = cache(lambda text, follows: self._verdict(text, legible(text), follows))
 
         @cache
         def role_of(text: str) -> Role:
-            is_searched = verdict_on(text).intent in _SEARCHED
-            return self.interpreter.role(text) if is_searched else Role.ASIDE
+            has_content = verdict_on(text, True).intent in (*_SEARCHED, *DANGERS)
+            return self.interpreter.role(text) if has_content else Role.ASIDE
+
+        follows = any(role_of(legible(text)) is not Role.ASIDE for text in question.history[-1:])
+        verdict = verdict_on(question.text, follows)
+        if verdict.intent not in (*_SEARCHED, Intent.DISSATISFIED):
+            return _reply_at_once(verdict, question, language)
 
         *earlier_texts, text = map(legible, (*question.history, question.text))
         if verdict.intent is Intent.DISSATISFIED:
@@ -81,12 +83,13 @@ class Intake:
             searches=tuple(searches),
         )
 
-    def _verdict(self, text: str, in_own_script: str) -> Verdict:
-        verdict = self.check.check(text)
+    def _verdict(self, text: str, in_own_script: str, follows_a_question: bool) -> Verdict:
+        check = partial(self.check.check, follows_a_question=follows_a_question)
+        verdict = check(text)
         if in_own_script == text or verdict.intent in (*DANGERS, *COURTESIES):
             return verdict
         # The spelling is a guess, so it may call for help but never wave a question away.
-        second = self.check.check(in_own_script)
+        second = check(in_own_script)
         calls = (each for each in _CALLS_FOR_HELP if each in (verdict.intent, second.intent))
         return Verdict(next(calls, verdict.intent), verdict.may_be_danger or second.may_be_danger)
 

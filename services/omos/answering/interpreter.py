@@ -14,6 +14,8 @@ from omos.needs.recognition import NoNeed, Recogniser, Recognition
 # A story's question says most about it, but not all.
 _QUESTION_WEIGHT = 0.5
 _LIKELIER_THAN_NOT = 0.5
+_LEANING = (NoNeed.FOLLOW_UP, NoNeed.SITUATION)
+_WORDS_OF_A_STORY = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,9 +32,12 @@ class Interpreter:
 
     def role(self, text: str) -> Role:
         recognition = self._recognise(tidied(text))
-        if _leaning(recognition) < _LIKELIER_THAN_NOT:
+        own = (c for label, c in recognition.chances.items() if label not in _LEANING)
+        # A story may be torn between two needs, and still need nothing before it.
+        is_story = len(text.split()) >= _WORDS_OF_A_STORY
+        if (sum(own) if is_story else max(own)) >= _LIKELIER_THAN_NOT:
             return Role.TOPIC
-        if recognition.chances[NoNeed.SITUATION] > recognition.chances[NoNeed.FOLLOW_UP]:
+        if recognition.chances[NoNeed.SITUATION] >= _LIKELIER_THAN_NOT:
             return Role.SITUATION
         return Role.DETAIL if recognition.facet else Role.ADDITION
 
@@ -61,7 +66,7 @@ class Interpreter:
 
 def _leaning(recognition: Recognition) -> float:
     """The chance that the text needs another one to make sense."""
-    return recognition.chances[NoNeed.FOLLOW_UP] + recognition.chances[NoNeed.SITUATION]
+    return sum(recognition.chances[label] for label in _LEANING)
 
 
 def _wordings(search: Search) -> dict[str, float]:

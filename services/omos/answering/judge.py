@@ -36,6 +36,11 @@ class Thresholds:
 class Judge:
     weighing: Weighing
     thresholds: Mapping[Mode, Thresholds]
+    # Whoever has said who they are takes every line as meant for them.
+    personal_thresholds: Mapping[Mode, Thresholds]
+
+    def thresholds_for(self, search: Search, mode: Mode) -> Thresholds:
+        return (self.personal_thresholds if search.is_personal else self.thresholds)[mode]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,6 +104,7 @@ def _read(search: Search, candidate: Candidate, reader: Reader, mode: Mode) -> l
         )
         signals = _signals(search, proposal, reading.confidence, list(scores.values()))
         signals |= {"across_languages": is_across, "length": log(1 + len(text.split()))}
+        signals["length_reader"] = signals["length"] * signals["reader"]
         if page.is_reviewed:
             signals |= {f"reviewed_{name}": signals.get(name, 0) for name in _OTHERWISE_IF_REVIEWED}
         found.append(
@@ -122,5 +128,7 @@ def _signals(
         "best_line": confidence_log_odds(max(scores, default=0)),
         "for_the_asker": search.status in proposal.audience,
         "for_some_only": bool(proposal.audience) and search.status is None,
+        "personal": search.is_personal,
+        "personal_reader": search.is_personal * confidence_log_odds(confidence),
         "asks_a_facet": search.facet is not None,
     }

@@ -1,4 +1,4 @@
-"""Which lines of a section for everyone are meant for another group than the asker's."""
+"""Which lines of a section for everyone are meant for the asker's group, or for another."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,23 @@ _ONLY = re.compile(r"\b(?:nur|ausschließlich|only)\b", re.IGNORECASE)
 
 
 def lines_for_others(lines: Sequence[Line], section: range, status: Group | None) -> set[int]:
-    """A line that names only other groups, the rest of its paragraph, and the list below it."""
+    audiences = _audiences(lines, section) if status else {}
+    others = {index for index, audience in audiences.items() if leaves_out(audience, status)}
+    # "This holds only for EU citizens" takes the sentence before it along.
+    limits = (index for index in others if index and _ONLY.search(lines[index].text))
+    return others | {index - 1 for index in limits if is_qualified(lines, index - 1)}
+
+
+def lines_for_own_group(lines: Sequence[Line], section: range, status: Group | None) -> set[int]:
+    audiences = _audiences(lines, section) if status else {}
+    return {index for index, audience in audiences.items() if status in audience}
+
+
+def _audiences(lines: Sequence[Line], section: range) -> dict[int, frozenset[Group]]:
+    """The groups that a line names hold for the rest of its paragraph, and the list below it."""
     audiences: dict[int, frozenset[Group]] = {}
     audience = opened = frozenset[Group]()
-    for index in section if status else ():
+    for index in section:
         line = lines[index]
         is_listed = line.kind in (LineKind.LIST_ITEM, LineKind.CONTACT)
         if index == section.start or line.block != lines[index - 1].block:
@@ -23,7 +36,4 @@ def lines_for_others(lines: Sequence[Line], section: range, status: Group | None
         audience = audiences[index] = statuses_named(line.text) or audience
         if not is_listed:
             opened = audience if line.text.endswith(":") else frozenset()
-    others = {index for index, audience in audiences.items() if leaves_out(audience, status)}
-    # "This holds only for EU citizens" takes the sentence before it along.
-    limits = (index for index in others if index and _ONLY.search(lines[index].text))
-    return others | {index - 1 for index in limits if is_qualified(lines, index - 1)}
+    return audiences

@@ -56,6 +56,8 @@ class Search:
     need: str | None = None
     facet: Facet | None = None
     status: Group | None = None
+    # Whether the asker has stated a status, an age or another group.
+    is_personal: bool = False
     is_off_topic: bool = False
     # The best page's lines, and a second page's.
     excerpt: Excerpt | None = None

@@ -89,6 +89,7 @@ class GuideSearch:
             need=need,
             facet=understood.recognition.facet,
             status=_status_that_narrows(understood.status, need),
+            is_personal=bool(understood.status or understood.recognition.groups),
             is_off_topic=understood.recognition.chances[NoNeed.OFF_TOPIC] >= _LIKELIER_THAN_NOT,
         )
 

@@ -43,6 +43,8 @@ class Ask:
 
     message: Message
     lines: Lines
+    # For an asker who states their situation: the lines that are meant for another one.
+    misleading: Lines = frozenset()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -97,7 +99,7 @@ def _labelled(page: Page, keys: list[str], rows: list[str]) -> LabelledPage:
         elif kind == "for":
             labelled.audiences.update(dict.fromkeys(lines(ranges), frozenset(listed_groups(name))))
         elif kind == "ask":
-            language, need, groups, text, ranges = rest.split("|")
+            language, need, groups, text, ranges, *wrong = rest.split("|")
             label = None if need == "-" else need
             said = Message(
                 text=text,
@@ -106,7 +108,7 @@ def _labelled(page: Page, keys: list[str], rows: list[str]) -> LabelledPage:
                 groups=listed_groups(groups),
                 is_for_one_page=True,
             )
-            labelled.asks.append(Ask(said, lines(ranges)))
+            labelled.asks.append(Ask(said, lines(ranges), *map(lines, wrong)))
     return labelled
 
 

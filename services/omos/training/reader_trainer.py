@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.functional import softplus
 
 from omos.reader.network import PageLogits, TaggerNetwork
 from omos.reader.ports import Document
@@ -23,6 +24,8 @@ class Lesson:
     answerable: float
     # Lines that may be quoted or left out.
     optional: frozenset[int] = frozenset()
+    # Lines that would do harm, being meant for someone else.
+    misleading: frozenset[int] = frozenset()
 
 
 def reader_plan(out: Path, rate_share: float = 1) -> Plan:
@@ -56,6 +59,8 @@ def _loss(logits: PageLogits, lesson: Lesson) -> Tensor:
     answers = logits.lines.new_tensor([index in lesson.answers for index in counted])
     loss = cross_entropy(logits.answerable, logits.answerable.new_tensor(lesson.answerable))
     loss = loss + cross_entropy(logits.evidence[counted], answers)
+    if lesson.misleading:
+        loss = loss + softplus(logits.lines[sorted(lesson.misleading)].max())
     if not lesson.answers:
         return loss
     # The soft F1 makes a one-line answer count as much as a twenty-line one, as the metrics do.

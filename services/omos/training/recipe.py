@@ -19,13 +19,14 @@ from omos.training.corpus import Corpus
 from omos.training.encoder_lessons import draw_batches
 from omos.training.encoder_trainer import fit_encoder
 from omos.training.page_lessons import draw_lessons
-from omos.training.section_lessons import draw_section_lessons
+from omos.training.section_lessons import draw_section_lessons, draw_situation_lessons
 from omos.training.topics import group_translations, with_wrong_pages
 from omos.training.triage_trainer import fit_triage
 from omos.training.trials import Models, TrialGround
 from omos.training.weighing_trainer import fit_sharpness, fit_weighings
 
 START, NEW_DISTRICT, FINAL = "start", "new-district", "final"
+_ALL_GUIDES = "all-guides"
 
 _AUGSBURG, _REMS_MURR = "lkaugsburg.de", "rems-murr-kreis.de"
 # Plain text with no markup, and other pages in each language.
@@ -34,45 +35,58 @@ _SECTION_BATCH_LESSONS = 12
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Round:
+class ReaderRound:
     after: str
-    encoder_steps: int
-    encoder_rate: float
-    # The reader's lessons from each guide, and from OMoS-QA so that it forgets nothing.
+    # From each guide, and from OMoS-QA so that the reader forgets nothing.
     section_lessons: Mapping[str, int]
     page_lessons: int
-    reader_rate_share: float
+    with_situations: bool = False
+    rate_share: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    after: str
+    guides: Collection[str]
+    encoder_steps: int
     # Which round's networks are tried on which guide, to fit the weighings.
     trials: Collection[tuple[str, str]]
     trial_messages: int
 
 
 START_ENCODER_STEPS = 800
+READER_ROUNDS = {
+    NEW_DISTRICT: ReaderRound(
+        after=START, section_lessons={_AUGSBURG: 6_000}, page_lessons=600, rate_share=1
+    ),
+    _ALL_GUIDES: ReaderRound(
+        after=NEW_DISTRICT,
+        section_lessons={_AUGSBURG: 1_600, _REMS_MURR: 3_600, _MUNICH: 1_500, _MUNICH_ENGLISH: 700},
+        page_lessons=1_300,
+        rate_share=0.7,
+    ),
+    FINAL: ReaderRound(
+        after=_ALL_GUIDES,
+        section_lessons={_AUGSBURG: 350, _REMS_MURR: 450, _MUNICH: 200},
+        page_lessons=450,
+        with_situations=True,
+        rate_share=0.7,
+    ),
+}
 ROUNDS = {
     NEW_DISTRICT: Round(
         after=START,
+        guides=(_AUGSBURG,),
         encoder_steps=220,
-        encoder_rate=1e-4,
-        section_lessons={_AUGSBURG: 6_000},
-        page_lessons=600,
-        reader_rate_share=1,
         trials=((NEW_DISTRICT, _AUGSBURG), (NEW_DISTRICT, _MUNICH)),
         trial_messages=500,
     ),
     FINAL: Round(
         after=NEW_DISTRICT,
+        guides=(_AUGSBURG, _REMS_MURR, _MUNICH, _MUNICH_ENGLISH),
         encoder_steps=450,
-        encoder_rate=1e-4,
-        section_lessons={
-            _AUGSBURG: 2_200,
-            _REMS_MURR: 5_000,
-            _MUNICH: 2_000,
-            _MUNICH_ENGLISH: 1_000,
-        },
-        page_lessons=1_800,
-        reader_rate_share=0.7,
         trials=((NEW_DISTRICT, _MUNICH), (FINAL, _AUGSBURG), (FINAL, _REMS_MURR)),
-        trial_messages=600,
+        trial_messages=500,
     ),
 }
 
@@ -90,11 +104,12 @@ class Recipe:
             f"{START}/weights.safetensors": self._start_reader,
             f"{START}/encoder.safetensors": self._start_encoder,
         }
+        for name in READER_ROUNDS:
+            steps[f"{name}/weights.safetensors"] = partial(self._reader, name)
         for name in ROUNDS:
             steps |= {
                 f"{name}/encoder.safetensors": partial(self._encoder, name),
                 f"{name}/triage.safetensors": partial(self._triage, name),
-                f"{name}/weights.safetensors": partial(self._reader, name),
                 f"{name}/calibration.json": partial(self._calibration, name),
                 f"{name}/weighings.json": partial(self._weighings, name),
             }
@@ -118,32 +133,30 @@ class Recipe:
 
     def _encoder(self, name: str) -> None:
         plan = ROUNDS[name]
-        corpus = replace(
-            self.corpus, guides={g: self.corpus.guides[g] for g in plan.section_lessons}
-        )
+        corpus = replace(self.corpus, guides={g: self.corpus.guides[g] for g in plan.guides})
         batches = draw_batches(corpus, steps=plan.encoder_steps, excerpts=14, seed=len(name))
         start, out = self.out / plan.after, self.out / name
-        fit_encoder(self.encoder_base, start, out, batches, rate=plan.encoder_rate)
+        fit_encoder(self.encoder_base, start, out, batches, rate=1e-4)
 
     def _triage(self, name: str) -> None:
         encoder = Encoder(self.encoder_base, self.out / name)
         fit_triage(encoder, self.corpus).save(self.out / name)
 
     def _reader(self, name: str) -> None:
-        plan, random = ROUNDS[name], Random(name)
+        plan = READER_ROUNDS[name]
+        random, guides = Random(name), self.corpus.guides
         draws = [
             draw
             for guide, count in plan.section_lessons.items()
-            for draw in draw_section_lessons(
-                self.corpus.guides[guide], self.corpus.wordings, count, random
-            )
+            for draw in draw_section_lessons(guides[guide], self.corpus.wordings, count, random)
         ]
+        if plan.with_situations:
+            draws += (d for g in guides.values() for d in draw_situation_lessons(g, random))
         topics = with_wrong_pages(group_translations(self.corpus.qa_train))
         draws += ([lesson] for lesson in draw_lessons(topics, random)[: plan.page_lessons])
         random.shuffle(draws)
         lessons = [lesson for draw in draws for lesson in draw]
-        this_run = self._run(plan.after, name)
-        run.tune(this_run, lessons, plan.reader_rate_share, _SECTION_BATCH_LESSONS)
+        run.tune(self._run(plan.after, name), lessons, plan.rate_share, _SECTION_BATCH_LESSONS)
 
     def _calibration(self, name: str) -> None:
         # Only `omos eval reader` needs all languages' thresholds, and only for what is shipped.

@@ -16,6 +16,7 @@ class Relevance:
     # Positions on the page.
     answers: Lines = frozenset()
     optional: Lines = frozenset()
+    misleading: Lines = frozenset()
 
     @property
     def helps(self) -> bool | None:
@@ -27,15 +28,16 @@ def relevance(labelled: LabelledPage, section: Section, message: Message) -> Rel
     shown = frozenset(section.lines)
     for ask in labelled.asks:
         if ask.message == message:
-            return Relevance(ask.lines & shown)
+            return Relevance(ask.lines & shown, misleading=ask.misleading & shown)
     service = labelled.services.get(message.label or "")
     if service is None:
         return Relevance()
+    misleading = service.lines & shown & labelled.for_others(message.status)
     shown -= labelled.for_others(message.status)
     if message.is_for_one_page:
-        return Relevance(optional=service.lines & shown)
+        return Relevance(optional=service.lines & shown, misleading=misleading)
     if message.facet is None:
-        return Relevance(service.core & shown, service.lines & shown)
+        return Relevance(service.core & shown, service.lines & shown, misleading)
     answers = service.facets.get(message.facet, frozenset()) & shown
     is_near = bool(answers) or message.facet in _NEAR_THE_CORE
-    return Relevance(answers, service.main & shown if is_near else frozenset())
+    return Relevance(answers, service.main & shown if is_near else frozenset(), misleading)

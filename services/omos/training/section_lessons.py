@@ -63,8 +63,9 @@ class _GuideLessons:
     def draws(self) -> Iterator[list[Lesson]]:
         """One for each written question, each section's need, and some needs the guide lacks."""
         for labelled in self._pages:
-            for ask in (ask for ask in labelled.asks if not ask.message.is_held_out):
-                yield self._for_ask(labelled, ask.message)
+            for ask in labelled.asks:
+                if not (ask.message.is_held_out or ask.misleading):
+                    yield self._for_ask(labelled, ask.message)
         for spot in self._spots:
             for need in spot.needs():
                 yield self._for_need(spot, need)
@@ -74,6 +75,17 @@ class _GuideLessons:
             yield [self._lesson(message, self._random.choice(self._lookalikes(need)))]
         for message in self._random.sample(self._unserved(), min(60, len(self._unserved()))):
             yield [self._lesson(message, self._random.choice(self._spelt_like(message.text)))]
+
+    def situations(self) -> Iterator[list[Lesson]]:
+        """For each asker who states their situation: a right section, and one that misleads."""
+        for labelled, spots in self._on_page.items():
+            for ask in labelled.asks:
+                if ask.misleading and not ask.message.is_held_out:
+                    right = [s for s in spots if not ask.lines.isdisjoint(s.section.lines)]
+                    near = (s for s in spots if not ask.misleading.isdisjoint(s.section.lines))
+                    wrong = [spot for spot in near if spot not in right]
+                    chosen = (self._random.choice(each) for each in (right, wrong) if each)
+                    yield [self._lesson(ask.message, spot) for spot in chosen]
 
     def _unserved(self) -> list[Message]:
         return [*self._wordings[NoNeed.OWN_CASE], *self._wordings[NoNeed.OFF_TOPIC]]
@@ -144,6 +156,7 @@ class _GuideLessons:
             document=document(spot.labelled.page, spot.section),
             answers=frozenset(index - first for index in said.answers),
             optional=frozenset(index - first for index in said.optional),
+            misleading=frozenset(index - first for index in said.misleading),
             answerable={True: 1, None: _DOUBTFUL_TARGET, False: _WRONG_TARGET}[said.helps],
         )
 
@@ -159,6 +172,10 @@ class _GuideLessons:
 
 def _helps(spot: _Spot, message: Message) -> bool | None:
     return relevance(spot.labelled, spot.section, message).helps
+
+
+def draw_situation_lessons(pages: Sequence[LabelledPage], random: Random) -> list[list[Lesson]]:
+    return list(_GuideLessons(pages, (), random).situations())
 
 
 def draw_section_lessons(

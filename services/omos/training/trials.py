@@ -52,6 +52,7 @@ class Trial:
     message: Message
     # Whether any section of the guide helps.
     is_answerable: bool
+    is_personal: bool
     judged: list[tuple[Finding, Relevance]]
 
 
@@ -106,7 +107,7 @@ class TrialGround:
         if message in self._of_reviewed:
             # Nobody has said whether the guide's own pages answer it.
             judged = [pair for pair in judged if pair[0].page.is_reviewed]
-        elif message.is_for_one_page and not is_answerable and not message.groups:
+        elif message.is_for_one_page and not is_answerable and not search.is_personal:
             # It was written to have no answer in any guide.
             judged = [(each, Relevance()) for each, _ in judged]
-        return Trial(message, is_answerable, judged)
+        return Trial(message, is_answerable, search.is_personal, judged)

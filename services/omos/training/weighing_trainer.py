@@ -10,7 +10,7 @@ from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression
 
 from omos.answering.fitted_weights import Weighings
-from omos.answering.judge import Judge, Thresholds
+from omos.answering.judge import Finding, Judge, Thresholds
 from omos.answering.ports import Search
 from omos.answering.questions import tidied
 from omos.domain import Mode
@@ -26,12 +26,17 @@ from omos.training.wordings import Message
 
 _Row = tuple[Mapping[str, float], bool | None]
 _Ranking = tuple[Mapping[str, Vectors], NDArray[np.bool_]]
+# A section's chance, whether it helped, whether it misled, and its weight.
+_Outcome = tuple[float, bool | None, bool, float]
 
 _RIVALS = 40
 _PENALTY = 0.002
 # What a mistake costs, where a section that helps gains 1. These are choices, not measurements.
 _COST_OF_A_USELESS_ANSWER = {Mode.CAUTIOUS: 1.0, Mode.BALANCED: 0.5}
 _COST_OF_A_USELESS_CHOICE = 0.25
+_COST_OF_MISLEADING = 4.0
+# Below a section that helps, a useless one only costs reading time.
+_SHARE_IF_FURTHER = 0.6
 # Our wordings are spread evenly over all needs, but guides are written for what is asked most.
 _UNANSWERABLE_SHARE = 0.25
 _THRESHOLDS = tuple(step / 20 for step in range(1, 20))
@@ -69,7 +74,7 @@ def fit_search(
     weighings = Weighings(
         ranking=RankingWeights(need=nothing, message=nothing),
         sheet=nothing,
-        judge=Judge(weighing=nothing, thresholds={}),
+        judge=Judge(weighing=nothing, thresholds={}, personal_thresholds={}),
     )
     by_need = _logistic([row for each in grounds for row in _need_rows(each, weighings)])
     weighings = replace(weighings, ranking=replace(weighings.ranking, need=by_need))
@@ -91,27 +96,39 @@ def fit_judge(trials: Sequence[Trial]) -> Judge:
         for trial in trials
         for finding, said in trial.judged
     ]
-    judge = Judge(weighing=_logistic(*zip(*rows, strict=True)), thresholds={})
+    weighing = _logistic(*zip(*rows, strict=True))
+    judge = Judge(weighing=weighing, thresholds={}, personal_thresholds={})
+    general, personal = (
+        _thresholds([t for t in trials if t.judged and t.is_personal is kind], judge, weights)
+        for kind in (False, True)
+    )
+    return replace(judge, thresholds=general, personal_thresholds=personal)
 
-    best, further = [], []
-    for trial in (trial for trial in trials if trial.judged):
+
+def _thresholds(
+    trials: Sequence[Trial], judge: Judge, weights: Mapping[bool, float]
+) -> dict[Mode, Thresholds]:
+    line = max(_THRESHOLDS, key=lambda least: _line_score(trials, least))
+    best: list[_Outcome] = []
+    further: list[_Outcome] = []
+    for trial in trials:
         weight = weights[trial.is_answerable]
-        outcomes = [(finding.chance(judge), said.helps, weight) for finding, said in trial.judged]
+        outcomes = (
+            (each.chance(judge), said.helps, bool(_quoted(each, line) & said.misleading), weight)
+            for each, said in trial.judged
+        )
         first, *others = sorted(outcomes, key=lambda outcome: -outcome[0])
         best.append(first)
         further += others
-    line = max(_THRESHOLDS, key=lambda least: _line_f1(trials, least))
-    choice = _best_threshold([*best, *further], _COST_OF_A_USELESS_CHOICE)
-    thresholds = {
+    return {
         mode: Thresholds(
-            answer=_best_threshold(best, cost),
-            further=_best_threshold(further, cost),
-            choice=choice,
+            answer=_best_threshold(best, cost, _COST_OF_MISLEADING),
+            further=_best_threshold(further, cost * _SHARE_IF_FURTHER, _COST_OF_MISLEADING),
+            choice=_best_threshold([*best, *further], _COST_OF_A_USELESS_CHOICE, 0),
             line=line,
         )
         for mode, cost in _COST_OF_A_USELESS_ANSWER.items()
     }
-    return replace(judge, thresholds=thresholds)
 
 
 def _serves(ground: TrialGround, need: str) -> Callable[[str, range], bool | None]:
@@ -204,20 +221,29 @@ def _listwise(rankings: Sequence[_Ranking]) -> Weighing:
     return Weighing(dict(zip(names, fitted.round(3).tolist(), strict=True)))
 
 
-def _best_threshold(outcomes: Sequence[tuple[float, bool | None, float]], cost: float) -> float:
-    """The outcomes are chance, whether it helped, and weight."""
-    gains = {True: 1.0, None: 0.0, False: -cost}
-    return max(
-        _THRESHOLDS,
-        key=lambda least: sum(gains[helps] * w for chance, helps, w in outcomes if chance >= least),
-    )
+def _best_threshold(outcomes: Sequence[_Outcome], if_useless: float, if_misleading: float) -> float:
+    gains = {True: 1.0, None: 0.0, False: -if_useless}
+
+    def gain(least: float) -> float:
+        return sum(
+            (gains[helps] - misleads * if_misleading) * weight
+            for chance, helps, misleads, weight in outcomes
+            if chance >= least
+        )
+
+    return max(_THRESHOLDS, key=gain)
 
 
-def _line_f1(trials: Sequence[Trial], least: float) -> float:
+def _quoted(finding: Finding, least: float) -> set[int]:
+    lowest = min(least, max(finding.line_scores.values(), default=0))
+    return {index for index, score in finding.line_scores.items() if score >= lowest}
+
+
+def _line_score(trials: Sequence[Trial], least: float) -> float:
+    """The lines' F1 over the sections that help, less the harm that they do."""
     scores = []
     for finding, said in (pair for trial in trials for pair in trial.judged if pair[1].helps):
-        lowest = min(least, max(finding.line_scores.values()))
-        chosen = {index for index, score in finding.line_scores.items() if score >= lowest}
-        chosen -= said.optional - said.answers
-        scores.append(2 * len(chosen & said.answers) / (len(chosen) + len(said.answers)))
+        chosen = _quoted(finding, least) - (said.optional - said.answers)
+        f1 = 2 * len(chosen & said.answers) / (len(chosen) + len(said.answers))
+        scores.append(f1 - _COST_OF_MISLEADING * bool(chosen & said.misleading))
     return float(np.mean(scores))

@@ -11,12 +11,15 @@ from omos.triage.smalltalk import nearest_courtesy
 from omos.triage.verdict import ABOUT_THE_CHAT, COURTESIES, DANGERS, Intent, Verdict
 
 # These say what we would rather get wrong; they are not measurements. A missed emergency costs
-# as much as two false alarms, or ten calm lines with the numbers.
-_ALARM_CHANCE = 1 / 3
+# as much as four false alarms, or ten calm lines with the numbers.
+_ALARM_CHANCE = 1 / 5
+_LIKELY_ENOUGH = 1 / 3
 _CALM_LINE_CHANCE = 1 / 11
 _LIKELIER_THAN_NOT = 0.5
 # A long message has many parts, each of them a chance for a false alarm.
-_DOUBT_OF_A_PART = 6
+_DOUBT_OF_A_PART = 3
+# After a question, "Is it free?" is this much likelier to be about that question.
+_PULL_OF_A_TOPIC = 8
 _SAME_SPELLING = 0.9
 _SIMILAR_SPELLING = 0.7
 
@@ -26,14 +29,17 @@ class Triage:
         self._classifier = classifier
         self._embedder = embedder
 
-    def check(self, text: str) -> Verdict:
+    def check(self, text: str, *, follows_a_question: bool = False) -> Verdict:
         if plain := _by_wording(text):
             return Verdict(plain)
         chances = self._classifier.chances(windows(text), self._embedder)
         danger = _chance_anywhere(DANGERS, chances)
-        if danger >= _ALARM_CHANCE:
+        # A hint at danger often sounds like a wish for somebody.
+        request = chances[0][Intent.HUMAN] * (1 if wants_person(text) else 0.5)
+        if danger >= max(_ALARM_CHANCE, request):
             return Verdict(max(DANGERS, key=lambda each: _chance_anywhere([each], chances)))
-        return Verdict(_by_meaning(text, chances), may_be_danger=danger >= _CALM_LINE_CHANCE)
+        intent = _by_meaning(text, chances, _PULL_OF_A_TOPIC if follows_a_question else 1)
+        return Verdict(intent, may_be_danger=danger >= _CALM_LINE_CHANCE)
 
 
 def _by_wording(text: str) -> Intent | None:
@@ -48,21 +54,25 @@ def _by_wording(text: str) -> Intent | None:
     return nearest if likeness == 1 else None
 
 
-def _by_meaning(text: str, chances: Sequence[Chances]) -> Intent:
+def _by_meaning(text: str, chances: Sequence[Chances], pull: float) -> Intent:
     whole, *parts = chances
-    if whole[Intent.CRY] >= _LIKELIER_THAN_NOT:
+    ordinary = pull * whole[Intent.QUESTION]
+    if whole[Intent.CRY] >= max(_LIKELY_ENOUGH, ordinary):
         return Intent.CRY
-    is_grave = _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _ALARM_CHANCE
-    if is_grave and _chance_anywhere([Intent.HIGH_STAKES], chances) >= _ALARM_CHANCE / 2:
+    is_grave = _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _LIKELY_ENOUGH
+    if is_grave and _chance_anywhere([Intent.HIGH_STAKES], chances) >= _LIKELY_ENOUGH / 2:
         return Intent.HIGH_STAKES
-    if _asks_for_person(text, chances):
+    if _asks_for_person(text, chances, pull):
         return Intent.HUMAN
     # Whatever else it says, a message with a question in it goes to the search.
     if _chance_in_a_part([Intent.QUESTION], parts) >= _LIKELIER_THAN_NOT:
         return Intent.QUESTION
-    for kinds in (ABOUT_THE_CHAT, [Intent.DISSATISFIED]):
-        if sum(whole[each] for each in kinds) >= max(_ALARM_CHANCE, whole[Intent.QUESTION]):
-            return max(kinds, key=whole.__getitem__)
+    if sum(whole[each] for each in ABOUT_THE_CHAT) >= max(_LIKELY_ENOUGH, ordinary):
+        return max(ABOUT_THE_CHAT, key=whole.__getitem__)
+    if whole[Intent.DISSATISFIED] >= max(
+        _LIKELY_ENOUGH, whole[Intent.QUESTION], whole[Intent.THANKS]
+    ):
+        return Intent.DISSATISFIED
     if whole[Intent.GIBBERISH] >= _LIKELIER_THAN_NOT and could_be_mashing(text):
         return Intent.GIBBERISH
     return _courtesy(text, whole) or Intent.QUESTION
@@ -78,11 +88,14 @@ def _chance_in_a_part(intents: Collection[Intent], parts: Sequence[Chances]) -> 
     return best**_DOUBT_OF_A_PART
 
 
-def _asks_for_person(text: str, chances: Sequence[Chances]) -> bool:
+def _asks_for_person(text: str, chances: Sequence[Chances], pull: float) -> bool:
     # The encoder is nearly deaf to "not", so plain words come first.
     if (wanted := wants_person(text)) is not None:
         return wanted
-    return _chance_anywhere([Intent.HUMAN], chances) >= _LIKELIER_THAN_NOT
+    whole, *parts = chances
+    if whole[Intent.HUMAN] >= max(_LIKELY_ENOUGH, pull * whole[Intent.QUESTION] / 2):
+        return True
+    return _chance_in_a_part([Intent.HUMAN], parts) >= _LIKELIER_THAN_NOT
 
 
 def _courtesy(text: str, whole: Chances) -> Intent | None:
@@ -93,6 +106,6 @@ def _courtesy(text: str, whole: Chances) -> Intent | None:
         return nearest
     if words == 1 and likeness < _SIMILAR_SPELLING:
         return None
-    if sum(whole[each] for each in COURTESIES) < _LIKELIER_THAN_NOT:
+    if sum(whole[each] for each in COURTESIES) < _LIKELY_ENOUGH:
         return None
     return max(COURTESIES, key=whole.__getitem__)
