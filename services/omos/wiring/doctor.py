@@ -13,6 +13,7 @@ from omos.domain import OmosError
 from omos.guide.storage.paths import recorded_paths
 from omos.guide.storage.snapshots import Source, StoredGuide, stored_guides
 from omos.guide.storage.sync_schedule import sync_states
+from omos.inference import SHIPPED_WEIGHTS
 from omos.inference.llm import Turn
 from omos.inference.model_files import ModelSource
 from omos.jobs.job_queue import backlogs
@@ -106,9 +107,13 @@ def _broker(settings: Settings) -> Iterator[Diagnosis]:
 def _models(settings: Settings) -> Iterator[Diagnosis]:
     for model in public_models(settings):
         yield _model(model, settings.models_dir)
-    for tuned in filter(None, (settings.weights, settings.reader_weights)):
-        if not any(tuned.glob("*.safetensors")):
-            yield Severity.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
+    tuned = settings.reader_weights
+    if tuned and not any(tuned.glob("*.safetensors")):
+        yield Severity.FAULT, f"{tuned} has no weights; name a folder that `omos train` wrote."
+    for file in sorted(SHIPPED_WEIGHTS.iterdir()):
+        if settings.weights and not (settings.weights / file.name).exists():
+            advice = "name the folder `final` that `omos train --recipe` wrote"
+            yield Severity.FAULT, f"{settings.weights} lacks {file.name}; {advice}."
     if settings.reader != "tagger":
         llm = build_llm(settings)
         try:
