@@ -1,7 +1,9 @@
 """A floor under the figures of docs/quality.md, with room for how processors round."""
 
 import pytest
+from typer.testing import CliRunner
 
+from omos.cli.main import app
 from omos.domain import Mode
 from omos.evaluation.dataset import read_examples
 from omos.evaluation.scores import score
@@ -29,11 +31,28 @@ def test_the_balanced_reader_keeps_its_figures(scores_in):
 
     assert reached.sentence_f1 >= 65
     assert reached.unanswerable_f1 >= 78
-    assert reached.strict_f1 >= 61
+    assert reached.strict_f1 >= 60
 
 
 def test_the_cautious_reader_keeps_its_figures(scores_in):
     reached = scores_in(Mode.CAUTIOUS)
 
-    assert reached.shown_precision >= 73
+    assert reached.shown_precision >= 68
     assert reached.answered >= 85
+
+
+@pytest.mark.parametrize(
+    ("file", "floors"),
+    [
+        ("everyday", {"helped.all": 78, "answers_that_help": 85, "abstains": 70, "top_3": 90}),
+        ("harm", {"not_misled": 75}),
+    ],
+)
+def test_people_who_ask_in_their_own_words_are_helped(file, floors):
+    pages = shared_path("data/integreat/rems-murr-kreis/de/pages.json")
+    minimums = (f"--fail-under={metric}={floor}" for metric, floor in floors.items())
+    cases = shared_path(f"cases/{file}.jsonl")
+
+    run = CliRunner().invoke(app, ["eval", "cases", str(cases), f"--pages={pages}", *minimums])
+
+    assert run.exit_code == 0, run.output

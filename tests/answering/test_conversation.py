@@ -40,7 +40,7 @@ def test_a_sick_child_at_the_weekend_gets_the_doctor_on_call(ask):
 
 
 def test_a_follow_up_keeps_its_topic_and_a_new_topic_drops_it(ask):
-    assert pages(ask("wann kriege ich die zurück?", history=(DEPOSIT,))) == {"kaution"}
+    assert pages(ask("und kann ich das in Raten zahlen?", history=(DEPOSIT,))) == {"kaution"}
     assert "kaution" not in pages(ask("und wie eröffne ich ein Konto?", history=(DEPOSIT,)))
 
 
@@ -95,3 +95,9 @@ def test_without_a_stored_chat_a_number_still_picks_a_choice(ask, pipeline, guid
     question = Question(text="2", region=SAMPLE_REGION, ui_language="ar", history=("فلوس",))
 
     assert as_in_the_chat(question, guides[SAMPLE_REGION], pipeline.answer).choice == second
+
+
+def test_a_self_description_alone_opens_no_case(ask):
+    reply = ask("Ich bin 34 und seit zwei Jahren hier")
+
+    assert (reply.reason, reply.handoff) == (Reason.UNCLEAR, False)

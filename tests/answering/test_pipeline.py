@@ -105,7 +105,7 @@ def test_every_quote_stands_word_for_word_in_its_page(ask, guides):
     ("text", "language", "need", "path"),
     [
         ("der vermieter will vorher ganz viel geld als sicherheit", "de", "deposit", "kaution"),
-        ("mein lohn soll überwiesen werden, aber wohin", "de", "bank_account", "bankkonto"),
+        ("mein chef fragt nach meiner IBAN, ich habe keine", "de", "bank_account", "bankkonto"),
         ("куди викидати лушпиння від картоплі та папір", "uk", "waste_sorting", "muell"),
     ],
 )

@@ -72,7 +72,7 @@ def test_a_follow_up_in_the_same_message_takes_its_topic_from_there(searched):
 
 
 def test_questions_beyond_the_limit_join_the_last_search(searched):
-    assert searched("Arzt? Bank? Kita? Miete?") == ["Arzt?", "Bank?", "Kita? Miete?"]
+    assert searched("Arzt? Bank? Schule? Miete?") == ["Arzt?", "Bank?", "Schule? Miete?"]
 
 
 def test_a_link_is_not_two_questions(searched):

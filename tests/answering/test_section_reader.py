@@ -176,3 +176,14 @@ def test_a_tap_on_a_page_that_is_gone_forces_no_other():
     choice = Choice(label="Miete", path=RENT.path, url=RENT.url)
 
     assert quoted(read(ScriptedReader(Konto=0.2), BANK, choice=choice)) == []
+
+
+def test_a_list_of_requirements_comes_whole_and_a_list_of_cases_does_not():
+    def lines(*items):
+        html = "".join(f"<li>{item}</li>" for item in items)
+        return quoted(read(ScriptedReader(Vertrag=0.9), parsed_page("Karte", f"<ul>{html}</ul>")))
+
+    assert len(lines("ein Vertrag", "ein Foto")) == 2
+    assert lines("bei festem Vertrag 4 Jahre", "bei Befristung 1 Jahr") == [
+        "bei festem Vertrag 4 Jahre"
+    ]

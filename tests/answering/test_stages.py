@@ -130,3 +130,16 @@ def test_what_we_looked_up_unasked_does_not_pass_for_the_answer():
     assert reply.quotes
     assert reply.message.startswith("I found no reliable answer")
     assert "only one of your questions" not in reply.message
+
+
+def test_lines_that_came_back_unchanged_are_no_machine_translation():
+    class Unchanging:
+        def translate_guide(self, lines, source, target):
+            return [line if line[0].isdigit() else None for line in lines]
+
+    office = page("Amt", "Rufen Sie an.", "0821 1234")
+
+    reply = deliver(inquiry(answered(office, 0, 1), language="en"), Unchanging())
+
+    assert not any(quote.machine_translated for quote in reply.quotes)
+    assert reply.message == "No translation is available right now. The quote is in German."

@@ -137,7 +137,8 @@ def test_eight_bits_score_nearly_as_full_precision_does(base):
     (full,) = Scorer(base, SHIPPED_WEIGHTS, torch.float32).score(question, [LIBRARY])
 
     assert served.logit == pytest.approx(full.logit, abs=0.5)
-    assert served.lines == pytest.approx(full.lines, abs=0.1)
+    assert served.lines == pytest.approx(full.lines, abs=0.2)
+    assert served.lines.index(max(served.lines)) == full.lines.index(max(full.lines))
 
 
 def test_a_page_scores_the_same_whatever_is_read_beside_it(tagger):

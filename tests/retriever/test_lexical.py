@@ -19,10 +19,14 @@ class AlwaysPositiveBM25(BM25Okapi):
 
 
 @pytest.mark.parametrize("query", ["Führerschein umschreiben", "der Arzt", "Kasse", "xyz", ""])
-def test_scores_equal_those_of_rank_bm25(query):
-    oracle = AlwaysPositiveBM25([grams(text) for text in TEXTS])
+def test_scores_are_in_proportion_to_those_of_rank_bm25(query):
+    texts = [*TEXTS, *["Wir turnen im Verein."] * 200]
+    theirs = AlwaysPositiveBM25([grams(text) for text in texts]).get_scores(set(grams(query)))
 
-    assert GramIndex(TEXTS).scores(query) == pytest.approx(oracle.get_scores(set(grams(query))))
+    ours = GramIndex(texts).scores(query)
+
+    assert ours * theirs.max() == pytest.approx(theirs * ours.max(), rel=1e-4)
+    assert ours.any() == theirs.any()
 
 
 @pytest.mark.parametrize(

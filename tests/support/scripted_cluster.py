@@ -52,7 +52,8 @@ class ScriptedRetriever(ScriptedStages):
         if not isinstance(result, Inquiry):
             return result
         language = reply_language(question.text, question.ui_language)
-        return replace(result, language=language, searches=(Search(text=question.text),))
+        searches = (Search(text=question.text, language=language),)
+        return replace(result, language=language, written_in=language, searches=searches)
 
     def retrieve(self, inquiry):
         pages = self.search(inquiry.question.region, inquiry.question.text)

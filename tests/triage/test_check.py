@@ -134,7 +134,9 @@ def test_what_comes_before_a_question_does_not_divert_it(check, text):
 
 
 def test_the_reply_follows_the_language_and_the_regions_rules(check):
-    reply = check("Can I talk to a person?", "de", rules=RegionRules(handoff=HandoffPolicy.OFF))
+    reply = check(
+        "Kann ich mit einem Menschen sprechen?", "de", rules=RegionRules(handoff=HandoffPolicy.OFF)
+    )
     assert (reply.outcome, reply.handoff, reply.language) == (Outcome.HUMAN, False, "de")
     assert "keine persönliche Beratung" in reply.message
 

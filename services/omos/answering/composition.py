@@ -36,7 +36,9 @@ def composed(
     is_chosen = bool(chosen and judged and judged[0][1].candidate.page.path == chosen.path)
     if search.choices and not is_chosen:
         return search
-    if not judged or (judged[0][0] < thresholds.answer and not is_chosen):
+    # The counseling office is looked up for someone who has no other way to a person.
+    least = thresholds.answer if search.is_asked else thresholds.choice
+    if not judged or (judged[0][0] < least and not is_chosen):
         return replace(search, choices=_choices(judged, thresholds, language))
 
     by_page: dict[str, Excerpt] = {}
@@ -62,7 +64,8 @@ def next_best(
     quoted = {each.page.path for each in (answered.excerpt, answered.supplement) if each}
     others = (each for each in found if quoted and each.page.path not in quoted)
     choices = _choices(_judged(others, judge), judge.thresholds_for(answered, mode), language)
-    return replace(answered, excerpt=None, supplement=None, choices=choices)
+    untried = tuple(choice for choice in choices if not answered.text.endswith(choice.label))
+    return replace(answered, excerpt=None, supplement=None, choices=untried)
 
 
 def _judged(found: Iterable[Finding], judge: Judge) -> _Judged:

@@ -64,6 +64,10 @@ def _without_quotes(inquiry: Inquiry, asked: Sequence[Search]) -> Reply:
         return notices.choices_reply(language, choices, rules)
     if inquiry.verdict == Verdict() and all(search.is_off_topic for search in asked):
         return notices.off_topic_reply(language, rules)
+    # Asking back twice would keep someone from a person.
+    is_opening = inquiry.verdict == Verdict() and not inquiry.question.history
+    if is_opening and all(search.is_fragment for search in asked):
+        return notices.unclear_reply(language)
     return notices.not_found_reply(language, rules)
 
 
@@ -99,7 +103,9 @@ def _quotes(excerpt: Excerpt, language: str, translator: Translator) -> list[Quo
     translations: dict[str, str | None] = {}
     if languages.base(page.language) != languages.base(language):
         translated = translator.translate_guide(texts, page.language, language)
-        translations = dict(zip(texts, translated, strict=True))
+        # A phone number comes back as it is even with no translator, and that translates nothing.
+        if any(new not in (None, old) for old, new in zip(texts, translated, strict=True)):
+            translations = dict(zip(texts, translated, strict=True))
     return [
         Quote(
             text=translations.get(original) or original,
@@ -130,7 +136,7 @@ def _headings(page: Page) -> dict[int, list[str]]:
     """By line: whom it is for, and its own heading, after the outer one if it has namesakes."""
     sections = sections_of(page)
     namesakes = Counter(section.heading for section in sections)
-    headings = {}
+    headings: dict[int, list[str]] = {}
     for section in sections:
         own = section.headings[-2 if namesakes[section.heading] > 1 else -1 :]
         titles = dict.fromkeys((addressing_title(page, section), *own))

@@ -16,6 +16,9 @@ _QUALIFIES = re.compile(
     r"|Provided|The (?:condition|prerequisite|requirement)|(?:This|That) (?:\w+ ){0,2}appl)"
     r"(?![a-zäöü]{4})"
 )
+_OPENS_A_CASE = re.compile(
+    r"(?:für|bei|wenn|falls|ab|unter|über|zwischen|for|if|under|over|between)\b", re.IGNORECASE
+)
 _REFERS_BACK = re.compile(
     r"(?:Dann|Dort|Dafür|Dazu|Deshalb|Sonst|Ansonsten|In diese[mn] F[aä]ll\w*|Das (?:heißt|gilt)"
     r"|Das bedeutet|Zum Beispiel|Oder|Aber|Then|In (?:this|that) case|Otherwise|This means|Or|But"
@@ -81,6 +84,9 @@ def _list_context(lines: Sequence[Line], index: int, chosen: set[int]) -> set[in
     # Two of five required documents would read like all of them.
     is_short_list = lines[index].kind is LineKind.LIST_ITEM and len(run) <= _SHORT_LIST
     is_whole = is_short_list or 2 * len(chosen.intersection(run)) >= len(run)
+    # But in a list of cases, each item is for someone else.
+    starts = (i for i in run if i == run.start or lines[i].block != lines[i - 1].block)
+    is_whole &= sum(bool(_OPENS_A_CASE.match(lines[i].text)) for i in starts) < 2
     needed = {i for i in run if is_whole or lines[i].block == lines[index].block}
     if run.start:
         above = lines[run.start - 1]

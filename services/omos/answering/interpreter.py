@@ -16,6 +16,7 @@ _QUESTION_WEIGHT = 0.5
 _LIKELIER_THAN_NOT = 0.5
 _LEANING = (NoNeed.FOLLOW_UP, NoNeed.SITUATION)
 _WORDS_OF_A_STORY = 10
+_CLEAR_TOPIC = 0.7
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,10 +33,11 @@ class Interpreter:
 
     def role(self, text: str) -> Role:
         recognition = self._recognise(tidied(text))
-        own = (c for label, c in recognition.chances.items() if label not in _LEANING)
+        own = [c for label, c in recognition.chances.items() if label not in _LEANING]
         # A story may be torn between two needs, and still need nothing before it.
         is_story = len(text.split()) >= _WORDS_OF_A_STORY
-        if (sum(own) if is_story else max(own)) >= _LIKELIER_THAN_NOT:
+        is_clear = (sum(own) if is_story else max(own)) >= _LIKELIER_THAN_NOT
+        if is_clear or max(recognition.topics.values()) >= _CLEAR_TOPIC:
             return Role.TOPIC
         if recognition.chances[NoNeed.SITUATION] >= _LIKELIER_THAN_NOT:
             return Role.SITUATION

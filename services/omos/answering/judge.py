@@ -40,7 +40,8 @@ class Judge:
     personal_thresholds: Mapping[Mode, Thresholds]
 
     def thresholds_for(self, search: Search, mode: Mode) -> Thresholds:
-        return (self.personal_thresholds if search.is_personal else self.thresholds)[mode]
+        is_personal = search.is_personal or search.is_story
+        return (self.personal_thresholds if is_personal else self.thresholds)[mode]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -58,7 +58,11 @@ class Search:
     status: Group | None = None
     # Whether the asker has stated a status, an age or another group.
     is_personal: bool = False
+    # A long message tells of a situation, even if it names no group.
+    is_story: bool = False
     is_off_topic: bool = False
+    # Such as a self-description, with no question so far.
+    is_fragment: bool = False
     # The best page's lines, and a second page's.
     excerpt: Excerpt | None = None
     supplement: Excerpt | None = None

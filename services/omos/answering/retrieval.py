@@ -29,6 +29,7 @@ _LEAST_SCORE = log(0.004)
 _LIKELY_NEED = 0.04
 _LIKELIER_THAN_NOT = 0.5
 _CHOICES = 4
+_WORDS_OF_A_SITUATION = 12
 
 _Key = tuple[str, str]
 
@@ -83,6 +84,7 @@ class GuideSearch:
         query, needs = self.query(question.region, search, understood)
         likeliest, likelihood = next(iter(understood.recognition.needs.items()))
         is_clear = likelihood >= _LIKELIER_THAN_NOT and bool(search.is_legible or question.choice)
+        kind = next(iter(understood.recognition.chances))
         need = likeliest if is_clear else None
         search = replace(
             search,
@@ -90,7 +92,9 @@ class GuideSearch:
             facet=understood.recognition.facet,
             status=_status_that_narrows(understood.status, need),
             is_personal=bool(understood.status or understood.recognition.groups),
-            is_off_topic=understood.recognition.chances[NoNeed.OFF_TOPIC] >= _LIKELIER_THAN_NOT,
+            is_story=len(question.text.split()) >= _WORDS_OF_A_SITUATION,
+            is_off_topic=kind == NoNeed.OFF_TOPIC,
+            is_fragment=kind in (NoNeed.SITUATION, NoNeed.FOLLOW_UP),
         )
 
         def hits() -> Iterator[Hit]:

@@ -49,6 +49,16 @@ class Recognition:
         return dict([item for item in self.chances.items() if item[0] in known][:_LIKELIEST])
 
     @property
+    def topics(self) -> dict[str, float]:
+        """A word such as "Kita" is clear about its topic, and torn between its needs."""
+        topics = {
+            need.topic: self.chances.get(vague(need.topic), 0) for need in catalogue().values()
+        }
+        for need in catalogue().values():
+            topics[need.topic] += self.chances.get(need.id, 0)
+        return topics
+
+    @property
     def status(self) -> Group | None:
         return next((group for group in self.groups if group in statuses()), None)
 

@@ -21,7 +21,7 @@ _WRONG_PAGES = 3
 # The chat abstains again when it weighs the pages, so the reader may give up only a few answers.
 _MOST_ANSWERS_LOST_PERCENT = 2
 # Not fitted: precision alone would cut every answer to one line, and part a rule from its context.
-_CAUTIOUS_SHARE_OF_BEST = 0.3
+_CAUTIOUS_SHARE_OF_BEST = 0.6
 # Coarse, so that a few hundred questions cannot be fitted one by one.
 _THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 

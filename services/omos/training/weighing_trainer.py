@@ -35,6 +35,7 @@ _PENALTY = 0.002
 _COST_OF_A_USELESS_ANSWER = {Mode.CAUTIOUS: 1.0, Mode.BALANCED: 0.5}
 _COST_OF_A_USELESS_CHOICE = 0.25
 _COST_OF_MISLEADING = 4.0
+_PERSONAL_MARGIN = 0.1
 # Below a section that helps, a useless one only costs reading time.
 _SHARE_IF_FURTHER = 0.6
 # Our wordings are spread evenly over all needs, but guides are written for what is asked most.
@@ -102,6 +103,11 @@ def fit_judge(trials: Sequence[Trial]) -> Judge:
         _thresholds([t for t in trials if t.judged and t.is_personal is kind], judge, weights)
         for kind in (False, True)
     )
+    # A second section is often for the other case, which labels on other pages do not show.
+    personal = {
+        mode: replace(each, further=max(each.further, round(each.answer + _PERSONAL_MARGIN, 2)))
+        for mode, each in personal.items()
+    }
     return replace(judge, thresholds=general, personal_thresholds=personal)
 
 

@@ -16,6 +16,7 @@ _ALARM_CHANCE = 1 / 5
 _LIKELY_ENOUGH = 1 / 3
 _CALM_LINE_CHANCE = 1 / 11
 _LIKELIER_THAN_NOT = 0.5
+_PLAINLY = 0.7
 # A long message has many parts, each of them a chance for a false alarm.
 _DOUBT_OF_A_PART = 3
 # After a question, "Is it free?" is this much likelier to be about that question.
@@ -36,7 +37,10 @@ class Triage:
         danger = _chance_anywhere(DANGERS, chances)
         # A hint at danger often sounds like a wish for somebody.
         request = chances[0][Intent.HUMAN] * (1 if wants_person(text) else 0.5)
-        if danger >= max(_ALARM_CHANCE, request):
+        # "And my wife?" is alarming only by itself. The calm line still goes with it.
+        is_addition = follows_a_question and len(chances) == 1 and text.endswith(("?", "؟"))
+        addition = chances[0][Intent.QUESTION] if is_addition else 0
+        if danger >= max(_ALARM_CHANCE, request, addition):
             return Verdict(max(DANGERS, key=lambda each: _chance_anywhere([each], chances)))
         intent = _by_meaning(text, chances, _PULL_OF_A_TOPIC if follows_a_question else 1)
         return Verdict(intent, may_be_danger=danger >= _CALM_LINE_CHANCE)
@@ -62,7 +66,7 @@ def _by_meaning(text: str, chances: Sequence[Chances], pull: float) -> Intent:
     is_grave = _chance_anywhere([Intent.HIGH_STAKES, *DANGERS], chances) >= _LIKELY_ENOUGH
     if is_grave and _chance_anywhere([Intent.HIGH_STAKES], chances) >= _LIKELY_ENOUGH / 2:
         return Intent.HIGH_STAKES
-    if _asks_for_person(text, chances, pull):
+    if whole[Intent.ABOUT_ROBOT] < _PLAINLY and _asks_for_person(text, chances, pull):
         return Intent.HUMAN
     # Whatever else it says, a message with a question in it goes to the search.
     if _chance_in_a_part([Intent.QUESTION], parts) >= _LIKELIER_THAN_NOT:
@@ -73,7 +77,7 @@ def _by_meaning(text: str, chances: Sequence[Chances], pull: float) -> Intent:
         _LIKELY_ENOUGH, whole[Intent.QUESTION], whole[Intent.THANKS]
     ):
         return Intent.DISSATISFIED
-    if whole[Intent.GIBBERISH] >= _LIKELIER_THAN_NOT and could_be_mashing(text):
+    if whole[Intent.GIBBERISH] >= _LIKELY_ENOUGH and could_be_mashing(text):
         return Intent.GIBBERISH
     return _courtesy(text, whole) or Intent.QUESTION
 
