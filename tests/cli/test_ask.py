@@ -32,18 +32,8 @@ def test_a_batch_prints_one_result_a_line_in_order(tmp_path):
 
     deposit, blank, follow_up, thanks = map(json.loads, run.stdout.splitlines())
     assert list(deposit) == [
-        *(
-            "outcome",
-            "reason",
-            "handoff",
-            "need",
-            "choices",
-            "message",
-            "priority",
-            "about",
-            "language",
-        ),
-        *("about", "language", "quotes", "candidates", "seconds"),
+        *("outcome", "reason", "handoff", "need", "choices", "message", "priority", "about"),
+        *("language", "quotes", "candidates", "seconds"),
     ]
     assert {"text", "original", "path", "title", "url"} <= set(deposit["quotes"][0])
     assert deposit["candidates"][0] == deposit["quotes"][0]["path"] == "/musterstadt/de/kaution/"
