@@ -248,6 +248,28 @@ class Context:
     offer: Offer | None = None
 
 
+class Legibility(StrEnum):
+    READ = "read"
+    BLURRED = "blurred"
+    # An empty page, or a photo of something else.
+    NO_TEXT = "no_text"
+    # Text recognition is not installed, or it failed.
+    UNREAD = "unread"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Enclosure:
+    """What the reply to a message depends on of the letter that came with it."""
+
+    pages: tuple[Legibility, ...]
+    # The letter's own words for what it is about, the most telling first.
+    topic: tuple[str, ...] = ()
+    is_high_stakes: bool = False
+    # Whether the text shown was recognised in a picture, and whether any of it is unsure.
+    is_recognised: bool = False
+    is_unsure: bool = False
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Question:
     text: str
@@ -263,6 +285,8 @@ class Question:
     rules: RegionRules = field(default_factory=RegionRules)
     # Set when the message is a tap on a choice of an earlier reply.
     choice: Choice | None = None
+    # With one, the text may be empty.
+    enclosure: Enclosure | None = None
 
     def __post_init__(self) -> None:
         # As the chat would have stored them, so that a batch and the CMS are answered alike.

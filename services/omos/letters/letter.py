@@ -1,0 +1,64 @@
+"""What is known of a letter. Pydantic's TypeAdapter turns each of these into JSON and back."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from omos.domain import Enclosure, Legibility
+
+# Stands right behind each word that may be misread, so that no copy of the text can lose it.
+UNSURE = "[?]"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paragraph:
+    """Its text has a line end only where one was meant, as in an address."""
+
+    text: str
+    # In bold or large type.
+    stands_out: bool = False
+    # From the top of the page's text, 0, to its bottom, 1.
+    top: float = 0.0
+    # In a column beside the main one, or in the small print at the foot.
+    is_aside: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PageText:
+    legibility: Legibility
+    paragraphs: tuple[Paragraph, ...] = ()
+    # False for a PDF's own text.
+    is_recognised: bool = False
+    # By how many degrees the page's picture must be turned clockwise to stand upright.
+    turn: int = 0
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(paragraph.text for paragraph in self.paragraphs)
+
+
+class MarkKind(StrEnum):
+    SENDER = "sender"
+    SUBJECT = "subject"
+    DEADLINE = "deadline"
+    APPOINTMENT = "appointment"
+    SUM = "sum"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mark:
+    """Words of the letter, as they were read."""
+
+    text: str
+    # At least one, in the order of MarkKind.
+    kinds: tuple[MarkKind, ...]
+    # The position among the letter's pages of the one on which it begins.
+    page: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Letter:
+    text: str
+    language: str
+    # Sender and subject first, then in the letter's order.
+    marks: tuple[Mark, ...]
+    enclosure: Enclosure
