@@ -4,10 +4,16 @@ import { all, byId } from "./dom.js";
 
 export function setUpDialogs() {
   for (const button of all("[data-open]")) button.addEventListener("click", () => openDialog(button.dataset.open));
-  for (const button of all("[data-close]")) button.addEventListener("click", closeDialog);
-  for (const dialog of all("dialog")) {
-    dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-  }
+  all("dialog").forEach(frame);
+}
+
+/** Gives a dialog its title, its ways to close and its quick exit. */
+export function frame(dialog) {
+  const sheet = byId("sheet").content.firstElementChild.cloneNode(true);
+  sheet.querySelector("h2").textContent = dialog.getAttribute("aria-label");
+  sheet.firstElementChild.after(...dialog.childNodes);
+  dialog.append(sheet);
+  dialog.addEventListener("click", ({ target }) => (target === dialog || target.closest("[data-close]")) && dialog.close());
 }
 
 export function openDialog(id) {
