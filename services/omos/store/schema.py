@@ -6,11 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, MetaData, func, select
+from sqlalchemy import Connection, MetaData, column, func, inspect, select, table
 from sqlalchemy.exc import DatabaseError
 
 from omos.domain import OmosError
@@ -19,6 +15,9 @@ from omos.store.database import Database, DatabaseUnavailableError
 from omos.store.outages import DatabaseUnwritableError
 
 MIGRATION_LOCK = int.from_bytes(b"omos")
+
+_MIGRATIONS = Path(__file__).parent / "migrations"
+_APPLIED = table("alembic_version", column("version_num"))
 
 
 class NewerDatabaseError(OmosError):
@@ -38,15 +37,15 @@ def migrate(database: Database, revision: str = "head") -> None:
             # Another process may take long over its migration.
             db.exec_driver_sql("SET LOCAL lock_timeout = 0")
             db.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        revision_of(db)
-        command.upgrade(_config(db), revision)
+        if revision_of(db) != latest_revision():
+            _upgrade(db, revision)
 
 
 def revision_of(db: Connection) -> str | None:
     """The last migration that the database has had, which this version must know."""
-    known = {script.revision for script in _scripts().walk_revisions()}
-    revisions = set(MigrationContext.configure(db).get_current_heads())
-    if not revisions <= known:
+    is_new = not inspect(db).has_table(_APPLIED.name)
+    revisions: set[str] = set() if is_new else set(db.scalars(select(_APPLIED)))
+    if not revisions <= _known_revisions():
         raise NewerDatabaseError(
             "The database was written by a newer version of OMoS and is left as it is; "
             "upgrade OMoS or restore a backup."
@@ -54,8 +53,8 @@ def revision_of(db: Connection) -> str | None:
     return max(revisions, default=None)
 
 
-def latest_revision() -> str | None:
-    return _scripts().get_current_head()
+def latest_revision() -> str:
+    return max(_known_revisions())
 
 
 def address_of(database: Database) -> str:
@@ -79,12 +78,16 @@ def naming_faults(database: Database) -> Iterator[None]:
         ) from error
 
 
-def _scripts() -> ScriptDirectory:
-    return ScriptDirectory.from_config(_config(None))
+def _known_revisions() -> set[str]:
+    """A migration's file is named after its number, so none has to be loaded for this."""
+    return {path.name[:4] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py")}
 
 
-def _config(db: Connection | None) -> Config:
+def _upgrade(db: Connection, revision: str) -> None:
+    # Most starts have nothing to migrate, and need not import Alembic.
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": db})
-    location = str(Path(__file__).parent / "migrations")
-    config.set_main_option("script_location", location.replace("%", "%%"))
-    return config
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
