@@ -1,8 +1,10 @@
 """Assembles the routes."""
 
+from functools import cache
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from starlette.routing import BaseRoute
 
 from omos.chat.arrivals import examine
 from omos.gateway import health
@@ -35,7 +37,6 @@ def create_app(backend: Backend) -> FastAPI:
         # These two pages would load their scripts from a third party.
         docs_url=None,
         redoc_url=None,
-        generate_unique_id_function=lambda route: route.name,
     )
     app.state.backend = backend
     app.state.database_health = DatabaseHealth(backend.database)
@@ -44,6 +45,18 @@ def create_app(backend: Backend) -> FastAPI:
     app.add_middleware(Safeguards)
     app.add_middleware(Proxies, backend.settings)
     install_error_handlers(app)
+    app.routes.extend(_routes())
+    app.include_router(cms_router())
+    chat_page.STATIC.mount_on(app)
+    app.mount(APP_PREFIX, create_app_chat(backend))
+    app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))
+    return app
+
+
+@cache
+def _routes() -> list[BaseRoute]:
+    """They hold no state and are slow to prepare, so all apps of a process share them."""
+    app = APIRouter(generate_unique_id_function=lambda route: route.name)
     app.include_router(health.router)
     app.include_router(chat_page.router)
     app.include_router(home_screen.router)
@@ -57,8 +70,4 @@ def create_app(backend: Backend) -> FastAPI:
     app.include_router(appointments.router)
     app.include_router(public_answer.router)
     app.include_router(public_material.router)
-    app.include_router(cms_router())
-    chat_page.STATIC.mount_on(app)
-    app.mount(APP_PREFIX, create_app_chat(backend))
-    app.mount(INBOX_PATH.rstrip("/"), create_inbox(backend))
-    return app
+    return app.routes

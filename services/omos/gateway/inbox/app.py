@@ -1,6 +1,9 @@
 """Assembles the inbox."""
 
-from fastapi import Depends, FastAPI
+from functools import cache
+
+from fastapi import APIRouter, Depends, FastAPI
+from starlette.routing import BaseRoute
 
 from omos.gateway.backend import Backend
 from omos.gateway.inbox import (
@@ -36,15 +39,24 @@ from omos.gateway.inbox.error_pages import install_error_pages
 from omos.gateway.inbox.form_cleaning import FormCleaning
 from omos.gateway.inbox.forms import check_form
 from omos.gateway.inbox.pages import STATIC
-from omos.gateway.workshop.app import install_workshop
+from omos.gateway.workshop.app import install_workshop_errors, workshop_routers
 
 
 def create_inbox(backend: Backend) -> FastAPI:
-    app = FastAPI(openapi_url=None, dependencies=[Depends(check_form)])
+    app = FastAPI(openapi_url=None)
     app.state.backend = backend
     install_error_pages(app)
+    install_workshop_errors(app)
     app.add_middleware(FormCleaning)
     STATIC.mount_on(app)
+    app.routes.extend(_routes())
+    return app
+
+
+@cache
+def _routes() -> list[BaseRoute]:
+    """They hold no state and are slow to prepare, so all apps of a process share them."""
+    app = APIRouter(dependencies=[Depends(check_form)])
     app.include_router(sign_in_page.router)
     app.include_router(queue_page.router)
     app.include_router(case_page.router)
@@ -72,5 +84,6 @@ def create_inbox(backend: Backend) -> FastAPI:
     app.include_router(poster_page.router)
     app.include_router(second_factor_page.router)
     app.include_router(audit_page.router)
-    install_workshop(app)
-    return app
+    for router in workshop_routers():
+        app.include_router(router)
+    return app.routes

@@ -1,6 +1,6 @@
 """Adds the workshop to the inbox."""
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 
 from omos.gateway.inbox.pages import Pages
 from omos.gateway.workshop import (
@@ -14,17 +14,20 @@ from omos.gateway.workshop import (
 from omos.gateway.workshop.bench import NotAdmittedError
 
 
-def install_workshop(app: FastAPI) -> None:
+def install_workshop_errors(app: FastAPI) -> None:
     app.exception_handler(NotAdmittedError)(_to_own_page)
-    for module in (
+
+
+def workshop_routers() -> list[APIRouter]:
+    pages = (
         consent_page,
         annotation_page,
         quiz_page,
         leaderboard_page,
         questions_page,
         people_page,
-    ):
-        app.include_router(module.router)
+    )
+    return [page.router for page in pages]
 
 
 def _to_own_page(request: Request, error: NotAdmittedError) -> Response:
