@@ -1,7 +1,11 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
+
+# As the `omos` command does: at the default, looking for garbage takes a tenth of the time.
+gc.set_threshold(20_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -12,6 +16,8 @@ _SLOWEST = ("tests/faults/", "tests/deploy/", "tests/test_whole_way", "tests/tes
 def pytest_collection_modifyitems(items):
     """The slowest files start first, or one process would be left alone with them at the end."""
     items.sort(key=lambda item: not item.nodeid.startswith(_SLOWEST))
+    # The imported libraries and the tests themselves stay to the end.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
