@@ -93,15 +93,15 @@ def read_file(
             raise InputError("is empty; check that it is the right file and was saved")
         if suffix in LIST_SUFFIXES:
             check_size(text)
-            sheets = convert("excel", data) if is_binary else {"": csv_rows(text)}
+            sheets = convert(".excel", data) if is_binary else {"": csv_rows(text)}
             return _read_list(read_question_list(sheets), region, language, names)
         if suffix == ".pdf":
-            found = convert("pdf", data)
+            found = convert(".pdf", data)
             page = _to_page(_converted(found["html"]), region, language, names)
             return DocumentPages(
                 (page,), tuple(found["pictures"]), leftward_pages=tuple(found["leftward"])
             )
-        document = _converted(convert("word", data)) if is_binary else read_document(text, suffix)
+        document = _converted(convert(".word", data)) if is_binary else read_document(text, suffix)
         return DocumentPages((_to_page(document, region, language, names),))
     except PlacedError as error:
         raise PlacedError(f"{label.replace('%', '%%')} {error.sentence}.", error.place) from None

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable
+from importlib.util import resolve_name
 from typing import Any
 
 from omos.domain import InputError
@@ -21,14 +22,14 @@ ENCRYPTED = "is protected by a password; save a copy without one"
 TOO_DEMANDING = "takes too much time or memory to read; split it, or save it again"
 
 
-def convert(module: str, data: bytes) -> Any:
-    """What that module of this package makes of the file. The caller names the file in a fault."""
+def convert(module: str, data: bytes, *arguments: str, seconds: float | None = None) -> Any:
+    """What that module makes of the file. The caller names the file in a fault."""
     try:
         process = subprocess.run(
-            [sys.executable, "-P", "-m", f"{__package__}.{module}"],
+            [sys.executable, "-P", "-m", resolve_name(module, __package__), *arguments],
             input=data,
             capture_output=True,
-            timeout=MAX_SECONDS,
+            timeout=MAX_SECONDS if seconds is None else seconds,
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
     except subprocess.TimeoutExpired:
@@ -42,7 +43,7 @@ def convert(module: str, data: bytes) -> Any:
     return reply["result"]
 
 
-def serve(converter: Callable[[bytes], object]) -> None:
+def serve(converter: Callable[..., object]) -> None:
     """The other end of `convert`."""
     if sys.platform == "linux":
         import resource
@@ -50,7 +51,7 @@ def serve(converter: Callable[[bytes], object]) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        reply = {"result": converter(sys.stdin.buffer.read())}
+        reply = {"result": converter(sys.stdin.buffer.read(), *sys.argv[1:])}
     except InputError as error:
         reply = {"fault": str(error)}
     except MemoryError:

@@ -31,7 +31,7 @@ _HYPHENS = {2: "-", 0xFFFE: "-"}
 
 
 @dataclass(frozen=True, slots=True)
-class _Letter:
+class Glyph:
     """Its place is measured along and across the writing, so that turned pages read alike."""
 
     text: str
@@ -45,19 +45,22 @@ class _Letter:
 
 def pdf_html(data: bytes) -> dict[str, object]:
     """With the numbers of the pages that are only pictures, and of those that lose lines."""
+    document = open_pdf(data)
+    if len(document) > MAX_PAGES:
+        raise InputError("has more than 200 pages; split it")
     pages, pictures, leftward = [], [], []
     lost_letters = 0
-    for number, page in enumerate(_open(data), start=1):
-        letters = list(_letters(page))
+    for number, page in enumerate(document, start=1):
+        letters = list(glyphs_of(page))
         if len(letters) < _LEAST_LETTERS and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
             pictures.append(number)
         # PDFium returned half the words of an Arabic page backwards.
-        kept = [each for each in _by_line(letters) if not _runs_leftward(each)]
+        kept = [each for each in by_line(letters) if not runs_leftward(each)]
         if lost := len(letters) - sum(map(len, kept)):
             leftward.append(number)
             lost_letters += lost
         dots = _dots(page)
-        pages.append([_with_bullet(_line(each), dots) for each in kept])
+        pages.append([_with_bullet(printed_line(each), dots) for each in kept])
         page.close()
     text = "".join(line.text for lines in pages for line in lines)
     if lost_letters > len(text):
@@ -71,7 +74,7 @@ def pdf_html(data: bytes) -> dict[str, object]:
     return {"html": layout_html(pages), "pictures": pictures, "leftward": leftward}
 
 
-def _open(data: bytes) -> Any:
+def open_pdf(data: bytes) -> Any:
     if b"%PDF-" not in data[:1024]:
         raise InputError(OTHER_FORMAT)
     # PDFium would read what is left of a file that was cut off, and say nothing.
@@ -82,12 +85,10 @@ def _open(data: bytes) -> Any:
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}
         raise InputError(ENCRYPTED if is_locked else DAMAGED) from None
-    if len(document) > MAX_PAGES:
-        raise InputError("has more than 200 pages; split it")
     return document
 
 
-def _letters(page: Any) -> Iterator[_Letter]:
+def glyphs_of(page: Any) -> Iterator[Glyph]:
     text_page = page.get_textpage()
     left, bottom, right, top = page.get_bbox()
     margin = _MARGIN_SHARE * (top - bottom)
@@ -108,7 +109,7 @@ def _letters(page: Any) -> Iterator[_Letter]:
         raw.FPDFText_GetFontInfo(text_page, index, font, len(font), None)
         angle = math.atan2(matrix.b, matrix.a)
         is_unknown = raw.FPDFText_HasUnicodeMapError(text_page, index) == 1 or text < " "
-        yield _Letter(
+        yield Glyph(
             "\ufffd" if is_unknown else text,
             along=x.value * math.cos(angle) + y.value * math.sin(angle),
             across=y.value * math.cos(angle) - x.value * math.sin(angle),
@@ -120,7 +121,7 @@ def _letters(page: Any) -> Iterator[_Letter]:
         follows_space = False
 
 
-def _by_line(letters: list[_Letter]) -> list[list[_Letter]]:
+def by_line(letters: list[Glyph]) -> list[list[Glyph]]:
     lines = [letters[:1]] if letters else []
     for before, letter in pairwise(letters):
         if abs(letter.across - before.across) > 0.7 * max(letter.size, before.size):
@@ -129,7 +130,7 @@ def _by_line(letters: list[_Letter]) -> list[list[_Letter]]:
     return lines
 
 
-def _runs_leftward(letters: list[_Letter]) -> bool:
+def runs_leftward(letters: list[Glyph]) -> bool:
     return any(unicodedata.bidirectional(letter.text) in {"R", "AL"} for letter in letters)
 
 
@@ -151,14 +152,14 @@ def _with_bullet(line: PrintedLine, dots: list[tuple[float, float]]) -> PrintedL
     return replace(line, text=f"• {line.text}") if has_dot else line
 
 
-def _is_justified(letters: list[_Letter], size: float) -> bool:
+def _is_justified(letters: list[Glyph], size: float) -> bool:
     """Then the gaps may be as wide as a table's, but all are alike."""
     gaps = [b.along - a.along for a, b in pairwise(letters) if b.follows_space]
     is_words = 2 * sum(letter.text.isalpha() for letter in letters) > len(letters)
     return is_words and len(gaps) > 1 and max(gaps) - min(gaps) < 0.8 * size
 
 
-def _line(letters: list[_Letter]) -> PrintedLine:
+def printed_line(letters: list[Glyph]) -> PrintedLine:
     size = median_low(letter.size for letter in letters)
     across = median_low(letter.across for letter in letters)
     is_prose = _is_justified(letters, size)

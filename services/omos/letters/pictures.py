@@ -1,0 +1,66 @@
+"""Decodes photos and draws PDF pages. Uploads reach this only in a capped process."""
+
+import io
+from dataclasses import dataclass
+from typing import Any
+
+from PIL import Image, ImageOps
+
+from omos.letters.admission import undecoded
+
+# An A4 sheet at 300 dots an inch.
+LONGEST_SIDE = 3500
+# A scrolling screenshot is far higher than a sheet, and would lose its small type.
+_MOST_PIXELS = LONGEST_SIDE**2 * 3 // 4
+_JPEG_LONGEST_SIDE = 65_000
+_THUMBNAIL_SIDE = 480
+_QUALITY = 85
+_THUMBNAIL_QUALITY = 70
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Picture:
+    """Both are JPEG files with no metadata."""
+
+    data: bytes
+    thumbnail: bytes
+    width: int
+    height: int
+
+
+def decoded(photo: bytes) -> Image.Image:
+    """Upright as far as the camera has recorded it, in RGB, and no larger than reading needs."""
+    image: Image.Image = undecoded(photo)
+    width, height = image.size
+    scale = min(1, (_MOST_PIXELS / (width * height)) ** 0.5, _JPEG_LONGEST_SIDE / max(image.size))
+    side = round(scale * max(image.size))
+    image.draft(None, (round(scale * width) or 1, round(scale * height) or 1))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):  # Sixteen bits, which a plain conversion would clip to white.
+        image = image.point(lambda level: level / 256).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image.thumbnail((side, side))
+    if mode == "RGBA":
+        image = Image.alpha_composite(Image.new(mode, image.size, "white"), image).convert("RGB")
+    return image
+
+
+def drawn(page: Any, longest_side: int) -> Image.Image:
+    image: Image.Image = page.render(scale=longest_side / max(page.get_size())).to_pil()
+    return image.convert("RGB")
+
+
+def encoded(image: Image.Image) -> Picture:
+    # Only the pixels, since Pillow would write a comment that it has read.
+    bare = Image.frombytes(image.mode, image.size, image.tobytes())
+    data = _jpeg(bare, _QUALITY)
+    bare.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+    thumbnail = _jpeg(bare, _THUMBNAIL_QUALITY)
+    return Picture(data=data, thumbnail=thumbnail, width=image.width, height=image.height)
+
+
+def _jpeg(image: Image.Image, quality: int) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=quality)
+    return file.getvalue()
