@@ -4,5 +4,8 @@ from pydantic import BaseModel, HttpUrl
 
 
 class ChatPageSettings(BaseModel):
-    # A page that nobody wonders about. It is requested only when the button is pressed.
+    """The chat page."""
+
     quick_exit_url: HttpUrl = HttpUrl("https://www.wetter.com/")
+    """Where the quick exit leads: a page that nobody wonders about. It is requested only then, with
+    no referrer."""

@@ -7,5 +7,7 @@ _PINNED_COMMIT = "6377c1b543048acb93945562f308095451f579c4"
 
 
 class EvaluationSettings(BaseModel):
-    # The folder above `dataset/`.
+    """Evaluation."""
+
     dataset_url: HttpUrl = HttpUrl(f"{_PUBLISHER}/{_PINNED_COMMIT}/")
+    """Where OMoS-QA is downloaded: the folder above `dataset/`. A file may have 50 MB."""

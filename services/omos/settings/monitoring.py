@@ -6,6 +6,10 @@ from omos.settings.keys import ServiceKey
 
 
 class MonitoringSettings(BaseModel):
-    # Off by default, so that an experiment does not replace the scores that alerts watch.
+    """Monitoring."""
+
     record_evaluations: bool = False
+    """`omos eval` also stores its scores for Prometheus. Set it for single runs only, or each
+    experiment replaces the scores that alerts watch."""
     metrics_token: ServiceKey | None = None
+    """`/metrics` then wants `Authorization: Bearer TOKEN`."""

@@ -19,14 +19,24 @@ MailAddress = Annotated[
 
 
 class NotificationSettings(ServingSettings):
+    """Mail and webhook."""
+
     smtp_host: str | None = None
+    """The mail server. It needs `OMOS_MAIL_FROM` and `OMOS_PUBLIC_URL`."""
     smtp_port: int = Field(default=587, ge=1, le=65_535)
+    """Usually 465 with `tls`."""
     smtp_security: Literal["starttls", "tls", "none"] = "starttls"
+    """How the connection is encrypted. Certificates are checked."""
     smtp_user: str | None = None
+    """The user name, if the mail server wants a sign-in."""
     smtp_password: SecretStr | None = None
+    """That user's password."""
     mail_from: MailAddress | None = None
+    """The sender's address. Newcomers' mails show it, so choose a neutral one."""
     webhook_url: HttpUrl | None = None
+    """The webhook's address, which all regions share."""
     webhook_secret: ServiceKey | None = None
+    """The key that signs the webhook's calls."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
