@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from omos.cli import explanations
 from omos.cli.evaluate_dataset import (
     DataOption,
     DatasetChoice,
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from omos.evaluation.journal import Journal
     from omos.evaluation.result import Evaluation
 
-app = Typer(help="Measure how well OMoS answers.", no_args_is_help=True)
+app = Typer(help="Measure how well OMoS answers.", epilog=explanations.EVAL, no_args_is_help=True)
 
 _DEFAULT_THRESHOLD = 0.5
 
@@ -58,7 +59,7 @@ _ModeOption = Annotated[
 ]
 
 
-@app.command()
+@app.command(epilog=explanations.LINES)
 def score(
     predictions: Annotated[Path, Option(help='A file of the form {"<id>": [line numbers]}.')],
     gold: GoldOption = None,
@@ -93,7 +94,7 @@ def score(
     outputs.publish(run, evaluation, minimums)
 
 
-@app.command()
+@app.command(epilog=explanations.LINES)
 def reader(
     mode: _ModeOption = None,
     unanswerability: Annotated[
@@ -154,7 +155,7 @@ def reader(
     outputs.publish(run, evaluation, minimums)
 
 
-@app.command()
+@app.command(epilog=explanations.RETRIEVER)
 def retriever(
     pages: _PagesOption,
     seed: Annotated[int, Option(help="Chooses the typos.")] = 0,
@@ -190,7 +191,7 @@ def retriever(
     outputs.publish(run, evaluation, minimums)
 
 
-@app.command()
+@app.command(epilog=explanations.PIPELINE)
 def pipeline(
     pages: _PagesOption,
     mode: _ModeOption = None,
@@ -228,7 +229,7 @@ def pipeline(
     outputs.publish(*replay("pipeline", dataset.name, settings, guides, evaluate), minimums)
 
 
-@app.command()
+@app.command(epilog=explanations.MESSAGES)
 def messages(
     file: Annotated[Path, Argument(help='One {"text", "expect"} object a line.')],
     pages: _PagesOption,
@@ -258,7 +259,7 @@ def messages(
     outputs.publish(*replay("messages", file.name, settings, guides, evaluate), minimums)
 
 
-@app.command()
+@app.command(epilog=explanations.CASES)
 def cases(
     file: Annotated[Path, Argument(help='One {"text" or "texts", "evidence"} object a line.')],
     pages: _PagesOption,

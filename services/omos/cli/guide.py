@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from omos.cli import explanations
 from omos.cli.records import DataDir, as_columns, opened_database
 from omos.cli.sheet import sheet
 from omos.domain import InputError, OmosError
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from omos.store.database import Database
 
 app = typer.Typer(help="Fetch, list, inspect and remove guides.", no_args_is_help=True)
-app.command()(sheet)
+app.command(epilog=explanations.SHEET)(sheet)
 
 
 @app.command()

@@ -13,6 +13,7 @@ from omos.cli import (
     database,
     doctor,
     evaluate,
+    explanations,
     guide,
     models,
     regions,
@@ -31,8 +32,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
-app.command()(ask.ask)
-app.command()(train.train)
+app.command(epilog=explanations.ASK)(ask.ask)
+app.command(epilog=explanations.TRAIN)(train.train)
 app.command()(cluster.gateway)
 app.command()(cluster.worker)
 app.command()(cluster.setup_link)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from omos.cli import explanations
 from omos.cli.evaluate_outputs import save
 from omos.cli.records import DataDir, as_columns, opened_database
 from omos.domain import Guide, InputError, Mode, OmosError
@@ -55,7 +56,7 @@ _VERDICTS = {
 }
 
 
-@app.command()
+@app.command(epilog=explanations.GENERATE)
 def generate(
     region: _Region,
     pages: _Pages = None,
@@ -83,7 +84,7 @@ def generate(
             generation.generate(database, model, todo[:limit], tally)
 
 
-@app.command("import")
+@app.command("import", epilog=explanations.IMPORT)
 def import_questions(
     region: _Region,
     files: Annotated[list[Path], Argument(help="JSON Lines or CSV.")],
@@ -113,7 +114,7 @@ def import_questions(
                 )
 
 
-@app.command()
+@app.command(epilog=explanations.VALIDATE)
 def validate(
     region: _Region,
     report: Annotated[Path | None, Option(help="Write a self-contained HTML report.")] = None,
@@ -165,7 +166,7 @@ def merge(first: Path, second: Path) -> None:
     )
 
 
-@app.command()
+@app.command(epilog=explanations.EXPORT)
 def export(
     region: _Region,
     out: Annotated[Path, Option(help="The folder. An earlier export in it is replaced.")],
@@ -185,7 +186,7 @@ def export(
         write_export(settings, database, region, out, translate or [], people_only=people_only)
 
 
-@app.command()
+@app.command(epilog=explanations.COMPETE)
 def compete(
     region: _Region,
     answers: Annotated[
