@@ -43,7 +43,7 @@ faults-scripted: install
 faults-real: install
 	FAULT_MESSAGES=$(or $(MESSAGES),1000) REAL_MODELS=1 $(FAULTS) tests/faults/test_start.py $(ARGS)
 
-# Rewrites the tables of docs/performance.md. For example: make bench ARGS="answers scale"
+# Rewrites the tables of docs/figures.md. For example: make bench ARGS="answers scale"
 bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed $(ARGS)

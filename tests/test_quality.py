@@ -1,4 +1,4 @@
-"""A floor under the figures of docs/quality.md, with room for how processors round."""
+"""A floor under the figures of docs/figures.md, with room for how processors round."""
 
 import pytest
 from typer.testing import CliRunner

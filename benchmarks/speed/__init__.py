@@ -1,1 +1,1 @@
-"""`make bench`: the figures of docs/performance.md."""
+"""`make bench`: the figures of docs/figures.md."""

@@ -1,4 +1,4 @@
-"""Runs the named parts, or all of them, and rewrites their tables in docs/performance.md."""
+"""Runs the named parts, or all of them, and rewrites their tables in docs/figures.md."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 _REPOSITORY = Path(__file__).parents[2]
-_DOCUMENT = _REPOSITORY / "docs" / "performance.md"
+_DOCUMENT = _REPOSITORY / "docs" / "figures.md"
 _PARTS = {
     "answers": ("answers", "measure"),
     "precision": ("precision", "measure"),

@@ -1,4 +1,10 @@
-"""Reads a message against what the conversation has established."""
+"""Reads a message against what the conversation has established.
+
+A message with a need of its own is searched for alone, or after the self-descriptions that led up
+to it. A follow-up is joined to the topic, whose need then counts as likelier, or after a correction
+as unlikely. An off-topic message leaves the topic as it is. A bare yes or no takes or declines the
+one choice, or the person, that was offered.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,4 +1,8 @@
-"""Applies the editors' decisions while a question is retrieved."""
+"""Applies the editors' decisions while a question is retrieved.
+
+No reader checks an editor's lines against the question. So they are used only where the need is
+clear, the facet was ticked, and the lines suit the asker's status.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

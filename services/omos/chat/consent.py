@@ -1,4 +1,8 @@
-"""A newcomer's acceptance of the privacy notice, where the region asks for one."""
+"""A newcomer's acceptance of the privacy notice, where the region asks for one.
+
+A message whose wording states an emergency is taken without it, and so is whatever follows while
+its case is urgent. For that check, a message has to reach the server before it is refused.
+"""
 
 from enum import Enum, auto
 

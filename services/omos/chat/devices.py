@@ -1,4 +1,8 @@
-"""Who may read a conversation: the devices that hold one of its tokens."""
+"""Who may read a conversation: the devices that hold one of its tokens.
+
+Signing other devices out also deletes the codes and the mail address, since someone else may have
+set them up.
+"""
 
 import secrets
 import string

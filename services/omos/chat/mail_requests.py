@@ -2,6 +2,9 @@
 
 The address may be a stranger's, so it counts only once the code that was mailed to it has been
 typed into the chat. The mailbox may be watched, so nothing that is mailed opens the chat.
+
+Beyond a mailbox's limit, the page acts as if it had sent a code, so that nobody can find out who
+uses the chat. On SQLite, a restart begins that count anew and ends a block.
 """
 
 import hmac

@@ -1,4 +1,9 @@
-"""Cases as the chat sees them. Whoever changes one holds its conversation's lock."""
+"""Cases as the chat sees them. Whoever changes one holds its conversation's lock.
+
+A conversation has at most one open case. While it waits, the bot goes on answering. A resolved case
+reopens with the next outcome that is no small talk, and one that was handed back or withdrawn does
+not. A declined appointment reopens any.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass

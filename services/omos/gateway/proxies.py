@@ -1,4 +1,8 @@
-"""Reverse proxies. Only a listed one's headers are believed, and the others must do no harm."""
+"""Reverse proxies. Only a listed one's headers are believed, and the others must do no harm.
+
+Behind an unlisted one, cookies and links follow `OMOS_PUBLIC_URL` or the browser's `Origin`, and
+assume https where neither is there.
+"""
 
 import logging
 

@@ -1,4 +1,9 @@
-"""A page's sections: the lines that stand under the same headings."""
+"""A page's sections: the lines that stand under the same headings.
+
+A section's id stays while its headings do, wherever it moves, and equal headings are told apart by
+their text. Headings nest by rank, with bold lines below `h6`. A name above contact details, or a
+label such as "Öffnungszeiten", opens no section.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,8 @@
-"""The editors' decisions, laid over the guide as it is now."""
+"""The editors' decisions, laid over the guide as it is now.
+
+A decision holds, and is flagged, when its page moves or changes elsewhere. It is paused when its
+section changes, is barred or is gone. A bar follows its text to a new heading or address.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

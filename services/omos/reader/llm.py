@@ -1,4 +1,9 @@
-"""Readers that ask an LLM. Only line numbers and a yes or no are ever taken from its replies."""
+"""Readers that ask an LLM. Only line numbers and a yes or no are ever taken from its replies.
+
+A garbled reply, or one that names a missing line, is no answer. A fault of the server is a failure
+of the stage, and never "no answer". An LLM gives no probability, so all its answers have the same
+confidence.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -68,7 +68,7 @@ def _can_use_gpu() -> bool:
     if not is_usable:
         _log.warning(
             "The reader runs on the CPU, because this build of torch does not suit the GPU or its "
-            "driver; see Platforms in docs/deployment.md."
+            "driver; see The image in docs/deployment.md."
         )
     return is_usable
 

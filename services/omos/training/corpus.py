@@ -40,7 +40,7 @@ class Corpus:
 
 
 def load_corpus(own: Path, public: Path) -> Corpus:
-    """`own` is the repository's `training` folder; docs/training.md lists what `public` holds."""
+    """`own` is the repository's `training` folder; `omos train --help` lays out `public`."""
     generated = generated_records(public)
     guides = {}
     for file in sorted((own / "guides").glob("*.txt")):

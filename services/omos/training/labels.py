@@ -2,6 +2,16 @@
 
 A file holds no text of a page. It names each page and each line by a hash, so that the labels
 find their lines again when the parser cuts a page otherwise.
+
+A file `guides/REGION.LANGUAGE.txt` has these rows. Lines count from 1, as in `2-4,9`.
+
+    # HASH, and = HASH HASH ...                   the page and its lines
+    need NEED: LINES ; FACET LINES ; also LINES   the core, each facet, and what is merely useful
+    decoy NEED: LINES                             lines that look right and are not
+    for GROUPS: LINES                             whom the lines are for
+    ask LANGUAGE|NEED|GROUPS|TEXT|LINES           a message, and its answer or -
+
+A further `|LINES` after `ask` names those that would mislead this asker.
 """
 
 from collections.abc import Iterable, Mapping
@@ -69,7 +79,7 @@ def line_keys(page: Page) -> list[str]:
 
 
 def read_labels(file: Path, pages: Iterable[Page]) -> list[LabelledPage]:
-    """The labelled pages among the given ones. docs/training.md explains the file."""
+    """The labelled pages among the given ones."""
     by_key = {page_key(page): page for page in pages}
     entries = (entry.splitlines() for entry in f"\n{read_text(file)}".split("\n# ")[1:])
     return [

@@ -1,4 +1,7 @@
-"""Invented reviewed answers with rewordings and near misses. No network learns from them."""
+"""Invented reviewed answers with rewordings and near misses. No network learns from them.
+
+In `reviewed-answers.txt`, a rewording begins with `+` and a near miss with `-`.
+"""
 
 from pathlib import Path
 

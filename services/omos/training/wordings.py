@@ -1,4 +1,9 @@
-"""The model-written wordings of each need, and of messages that have none."""
+"""The model-written wordings of each need, and of messages that have none.
+
+A file `wordings/TOPIC.txt` has `language|facet|groups|text` lines below `# NEED`. `groups` are
+those that the message states, such as `eu` or `child`. A heading such as `# eviction: high_stakes`
+gives triage's verdict. `none.txt` has the messages that are no need.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path

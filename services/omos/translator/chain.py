@@ -1,4 +1,8 @@
-"""Hands each line to one back end after another, until one translates it well."""
+"""Hands each line to one back end after another, until one translates it well.
+
+A message is translated whole or not at all. Guide lines are cached, even those that come too late
+for their asker. What people write is never cached or logged.
+"""
 
 import logging
 import re

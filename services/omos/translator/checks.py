@@ -1,4 +1,9 @@
-"""Recognises translations that must not be shown."""
+"""Recognises translations that must not be shown.
+
+No check sees a wrong meaning, and some wrong numbers pass: two exchanged counts with the same unit
+or none, or a lost number that also stands elsewhere in the line. A right conversion, such as two
+weeks into 14 days, is discarded. A line of under five words may slip through in the wrong language.
+"""
 
 import re
 from enum import StrEnum

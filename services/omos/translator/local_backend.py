@@ -2,6 +2,9 @@
 
 It lives in a process of its own. In this one, a hanging download would hold up the exit, and a
 model that runs out of memory would take the chat with it.
+
+No question waits for its download. A model on disk is waited for, and a worker is unready until it
+has loaded, so that a rolling update brings no untranslated answers.
 """
 
 import itertools

@@ -1,4 +1,9 @@
-"""The labelled messages that the classifier learns from, and the ways people would mistype them."""
+"""The labelled messages that the classifier learns from, and the ways people would mistype them.
+
+A file `LANGUAGE.txt` has one message a line, below a verdict such as `[high_stakes]` or `[question:
+follow_up]`. Those in the repository's `training/triage/` teach only the classifier, so that it sees
+how unsure the encoder is of new wordings.
+"""
 
 import unicodedata
 from collections.abc import Sequence

@@ -44,6 +44,7 @@ def decline_appointment(
 def download_appointment(
     sequence: Proposal, device: ThisDevice, backend: TheBackend
 ) -> CalendarResponse:
+    """An .ics file, titled only "Appointment", since calendars are often shared."""
     conversation = device.conversation
     with backend.database.reading() as db:
         appointment = appointments.get_appointment(db, conversation.id, sequence)

@@ -147,6 +147,7 @@ async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventS
 
 @router.get("/conversation/download", response_class=PlainTextResponse)
 def download_conversation(device: ThisDevice, backend: TheBackend) -> PlainTextResponse:
+    """The conversation as a text file."""
     with backend.database.reading() as db:
         messages = read_messages(db, device.conversation.id)
     # Without the byte-order mark, phones guess the encoding and garble Arabic and Cyrillic.

@@ -1,4 +1,9 @@
-"""The one address at which the Integreat app reads and writes its chat."""
+"""The one address at which the Integreat app reads and writes its chat.
+
+The same text counts once while it waits for its reply, since the app sends no id for a retry. A
+stated emergency is taken even with a file, or for a region with no guide. If that region has no
+staff or settings either, its case is filed under `unknown`.
+"""
 
 from dataclasses import asdict, replace
 from typing import Annotated

@@ -1,4 +1,16 @@
-"""Writes each row of a table as one line, in which every value stands with its headers."""
+"""Writes each row of a table as one line, in which every value stands with its headers.
+
+By where the headers are:
+
+    headers above                  Personen: 1; Miete: 450
+    above and at the side          Kinder – Tag: 2 €; Jahr: 40 €
+    at the side                    Montag: 8-12 | 14-16
+    none                           1 | 450
+
+Without `th` or `thead`, the first row is headers if it is bold, has an empty corner or plainly
+names the values below it. In doubt it is values. A table that only lays out the page is read cell
+by cell.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

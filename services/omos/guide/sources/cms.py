@@ -1,4 +1,9 @@
-"""Fetches a region's guide from the Integreat CMS."""
+"""Fetches a region's guide from the Integreat CMS.
+
+One failed reply fails the whole fetch, except a 404 for places, events or a language other than
+German, which means that there are none. Where a place or an event has no translation, the CMS sends
+its German text under the other language, and that copy is left out.
+"""
 
 import logging
 import re

@@ -1,4 +1,8 @@
-"""Chooses among the exports in one folder, where a second download lies beside the first."""
+"""Chooses among the exports in one folder, where a second download lies beside the first.
+
+The newer one goes by the dates of the pages, then by the file's time. If it repeats at least half
+of the older one's pages in a language, the others count as deleted.
+"""
 
 import logging
 from collections import Counter

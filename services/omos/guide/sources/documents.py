@@ -1,4 +1,9 @@
-"""Documents and lists of questions as the pages of a guide."""
+"""Documents and lists of questions as the pages of a guide.
+
+A page's language is the first that exists of: its `language` field, `name.en.md`, a folder `en`,
+the language of its text, `<html lang>`, German. A folder that is named after a language takes its
+region from the one above.
+"""
 
 import logging
 import re

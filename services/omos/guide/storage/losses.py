@@ -1,4 +1,9 @@
-"""Tells a guide that was edited from one that arrived only in part."""
+"""Tells a guide that was edited from one that arrived only in part.
+
+A language's pages or places have shrunk if none is left, or fewer than half of ten or more. Shrunk
+German pages keep the last good guide, as does any shrunk list in an import or in a guide without
+German. Shrunk translations are reported and dropped. Events are not counted.
+"""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -1,4 +1,9 @@
-"""The needs, one TOML file a topic. They name no district, page or answer."""
+"""The needs, one TOML file a topic. They name no district, page or answer.
+
+With `stakes = "high"`, a tap on the need counts as high stakes, and with `"danger"` it adds the
+emergency numbers. `delicate = true` is for a subject such as abortion. No two needs may share a
+title, since a tap sends only that. The shipped titles are model-translated.
+"""
 
 import tomllib
 from collections.abc import Mapping
