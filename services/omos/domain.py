@@ -201,6 +201,8 @@ class RegionRules:
     retention_days: int | None = None
     # Whether a service outside the operator's network receives what people write.
     sent_outside: bool = False
+    # Whether the asker can send photos and PDFs.
+    attachments: bool = False
 
     @property
     def promised(self) -> HandoffPolicy:

@@ -17,6 +17,7 @@ from omos.store.retention_period import keep_promised_period
 from omos.store.schema import all_tables
 from omos.store.tables.conversations import conversations
 from omos.store.tables.decisions import answer_reviews
+from tests.support.attachments import LETTER, files_cleaned_once, send_files  # noqa: F401
 from tests.support.chat import Newcomer, add_account, counselor_says
 from tests.support.desk import Staff
 from tests.support.stages import ANSWERED, PLAIN_EMERGENCY, REGION, UNANSWERED
@@ -72,6 +73,7 @@ def leave_the_marker_everywhere(client, work, database, stages):
     stages.before["translate"] = fail
     newcomer.send(f"What is a {MARKER}?")
     work()
+    send_files(newcomer, LETTER + f"%{MARKER}".encode(), name=MARKER).raise_for_status()
     newcomer.request("POST", "/transfer").raise_for_status()
     newcomer.request("POST", "/return-code").raise_for_status()
     with database.writing() as db:
@@ -96,7 +98,8 @@ def test_nothing_of_a_conversation_is_left(client, work, database, stages, clock
     newcomer = leave_the_marker_everywhere(client, work, database, stages)
     assert tables_of_a_conversation() <= rows_by_table(database).keys()
     with_text = {"messages", "jobs", "notes", "drafts", "appointments", "reviewed_answers"}
-    assert marked_tables(database) == {*with_text, "mail_requests", "answer_reviews"}
+    with_files = {"attachments", "attachment_parts"}
+    assert marked_tables(database) == {*with_text, *with_files, "mail_requests", "answer_reviews"}
     if database.engine.name == "sqlite":
         assert marked_files(database) == ["omos.db", "omos.db-wal"]
 

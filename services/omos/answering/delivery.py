@@ -8,6 +8,7 @@ from itertools import zip_longest
 from omos.answering import notices
 from omos.answering.dialogue import after_reply
 from omos.answering.excerpts import by_page
+from omos.answering.notices.files import with_invitation
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.answering.steered_reply import as_decided, without_barred
 from omos.domain import Outcome, Page, PageLink, Passage, Quote, RegionRules, Reply
@@ -49,7 +50,7 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
     is_complaint = inquiry.verdict.intent is Intent.DISSATISFIED
     considered = _interleaved([search.candidates for search in asked])
     reply = with_verdict(reply, inquiry.verdict, rules)
-    return replace(
+    reply = replace(
         reply,
         candidates=tuple(candidate.page.path for candidate in considered),
         related=() if reply.choices or is_complaint else _related(asked),
@@ -57,6 +58,7 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
         need=next((search.need for search in asked if search.need), None),
         context=inquiry.context and after_reply(inquiry.context, reply),
     )
+    return with_invitation(reply, inquiry.question)
 
 
 def _without_quotes(inquiry: Inquiry, asked: Sequence[Search]) -> Reply:

@@ -7,15 +7,19 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from omos.chat.choices import chosen_by
-from omos.chat.consent import Consent, check_consent, record_consent
+from omos.chat.consent import Consent, settle_consent
 from omos.chat.first_check import Emergency, stated_emergency
+from omos.chat.letter_progress import Progress, go_on, read_for_counselors
 from omos.chat.outcomes import conclude
-from omos.chat.stages import TRIAGE
+from omos.chat.stages import CHECK_CAPTION, READ_PAGE, TRIAGE
 from omos.counselor_handoff.case_language import follow_choice, follow_message
 from omos.counselor_handoff.cases import start_waiting
-from omos.domain import OmosError, checked_message
+from omos.counselor_handoff.enclosed_files import enclosed_files, still_unsent
+from omos.counselor_handoff.openings import language_for_files
+from omos.domain import OmosError, checked_message, cleaned
 from omos.jobs import job_queue
 from omos.language.detection import message_language, reply_language
+from omos.letters.admission import MAX_PAGES
 from omos.monitoring.logs import log_fields
 from omos.regions.region_settings import region_rules
 from omos.settings.server import ServingSettings
@@ -46,6 +50,8 @@ class Limits:
     per_conversation: RateLimit
     per_address: RateLimit
     max_open_questions: int
+    files_per_conversation: RateLimit
+    files_per_address: RateLimit
 
     @classmethod
     def from_settings(cls, settings: ServingSettings) -> "Limits":
@@ -53,6 +59,8 @@ class Limits:
             RateLimit("conversation", settings.messages_per_minute, _MINUTE),
             RateLimit("address", settings.address_requests_per_minute, _MINUTE),
             settings.max_open_questions,
+            RateLimit("files", MAX_PAGES + settings.messages_per_minute, _MINUTE),
+            RateLimit("address's files", settings.address_requests_per_minute, timedelta(hours=1)),
         )
 
 
@@ -67,11 +75,15 @@ class Arrival:
     written_in: str
     emergency: Emergency | None
     client_id: str | None
+    # The ids of the files that go with it. With any, the text may be empty.
+    uploads: tuple[str, ...] = ()
 
 
-def examine(text: str, ui_language: str | None, client_id: str | None = None) -> Arrival:
+def examine(
+    text: str, ui_language: str | None, client_id: str | None = None, *, has_files: bool = False
+) -> Arrival:
     """All that can be known without the database, so that it is not done inside a transaction."""
-    raw, text = text, checked_message(text)
+    raw, text = text, "" if has_files and not cleaned(text) else checked_message(text)
     language = reply_language(text, ui_language)
     emergency = stated_emergency(raw, language)
     return Arrival(
@@ -97,18 +109,22 @@ def accept_message(
     lock_conversation(db, conversation_id)
     conversation = get_conversation(db, conversation_id)
     if sent := already_sent(db, conversation_id, arrival.client_id):
-        if sent.author is not Author.NEWCOMER or sent.text != arrival.text:
+        if not _is_the_same(sent, arrival):
             raise ConflictError("Another message has this client_id; give each its own.")
         return sent
-    if chosen := chosen_by(db, conversation_id, arrival.text, conversation.last_sequence + 1):
+    if not arrival.text:
+        arrival = replace(arrival, language=language_for_files(db, conversation, arrival.language))
+    elif not arrival.uploads and (
+        chosen := chosen_by(db, conversation_id, arrival.text, conversation.last_sequence + 1)
+    ):
         # The words are our own, however alarming a label sounds.
         arrival = replace(arrival, emergency=None, language=chosen.language)
-    if consent is Consent.GIVEN:
-        record_consent(db, conversation)
-    elif consent is Consent.UNSTATED and not arrival.emergency:
-        check_consent(db, conversation)
+    if consent is Consent.GIVEN or not arrival.emergency:
+        settle_consent(db, conversation, consent)
     if not arrival.emergency:
-        _admit(db, conversation_id, limits, address)
+        _admit(db, conversation_id, limits, address, has_files=bool(arrival.uploads))
+    # No fault of a file turns an emergency away.
+    pick = still_unsent if arrival.emergency else enclosed_files
     if arrival.ui_language and arrival.ui_language != conversation.language:
         set_language(db, conversation_id, arrival.ui_language)
         follow_choice(db, conversation_id, arrival.ui_language)
@@ -119,23 +135,43 @@ def accept_message(
         text=arrival.text,
         language=arrival.language,
         client_id=arrival.client_id,
+        attachments=pick(db, conversation_id, arrival.uploads, None),
     )
     message = append_message(db, conversation_id, unsaved)
     after_commit(db, lambda: _log_accepted(message))
     start_waiting(db, conversation_id)
+    _set_off(db, message, arrival, conversation.region)
+    return message
+
+
+def _set_off(db: Connection, message: Message, arrival: Arrival, region: str) -> None:
+    conversation_id = message.conversation_id
     if arrival.emergency:
-        conclude(db, message, arrival.emergency.reply(region_rules(db, conversation.region)))
+        conclude(db, message, arrival.emergency.reply(region_rules(db, region)))
+        if message.attachments:
+            read_for_counselors(db, message)
+    elif message.attachments:
+        progress = Progress(message_id=message.id, written_in=arrival.written_in)
+        go_on(db, message, CHECK_CAPTION if message.text else READ_PAGE, progress, is_owed=True)
     else:
         job_queue.enqueue(
             db, TRIAGE, arrival.written_in, conversation_id=conversation_id, question_id=message.id
         )
-    return message
 
 
-def _admit(db: Connection, conversation_id: int, limits: Limits, address: str) -> None:
+def _is_the_same(sent: Message, arrival: Arrival) -> bool:
+    has_files = {each.upload_id for each in sent.attachments} == set(arrival.uploads)
+    has_words = sent.author is Author.NEWCOMER and sent.text == arrival.text
+    return has_words and (has_files or arrival.emergency is not None)
+
+
+def _admit(
+    db: Connection, conversation_id: int, limits: Limits, address: str, *, has_files: bool
+) -> None:
     limits.per_conversation.spend(db, conversation_id)
     limits.per_address.spend(db, address)
-    if job_queue.open_questions(db) >= limits.max_open_questions:
+    # However many letters wait, half the room is left for questions in words.
+    if job_queue.open_questions(db) >= limits.max_open_questions / (2 if has_files else 1):
         raise OverloadedError("Too many questions are waiting; try again shortly.")
 
 

@@ -30,6 +30,13 @@ class ConsentRequiredError(OmosError):
     code = "consent_required"
 
 
+def settle_consent(db: Connection, conversation: Conversation, consent: Consent) -> None:
+    if consent is Consent.GIVEN:
+        record_consent(db, conversation)
+    elif consent is Consent.UNSTATED:
+        check_consent(db, conversation)
+
+
 def record_consent(db: Connection, conversation: Conversation) -> None:
     """Keeps the first acceptance, with the address that the notice had then."""
     if notice := get_region_settings(db, conversation.region).privacy_url:

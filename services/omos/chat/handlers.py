@@ -1,6 +1,7 @@
 """The job handlers that take a question through the stages."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -12,11 +13,12 @@ from omos.answering.ports import Inquiry, Stages
 from omos.answering.stage_order import AFTER_TRIAGE, middle_stages
 from omos.chat.choices import chosen_by
 from omos.chat.context import context_before
+from omos.chat.letter_progress import go_on, progress_of, read_for_counselors
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
-from omos.chat.stages import BY_NAME, DELIVER, TRIAGE
+from omos.chat.stages import BY_NAME, CHECK_CAPTION, DELIVER, READ_PAGE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
-from omos.domain import Question, Reply
+from omos.domain import Outcome, Question, Reply
 from omos.jobs import job_queue
 from omos.jobs.work import Finish, Handler, Interim, Job, Stage
 from omos.settings import Settings
@@ -32,14 +34,36 @@ def question_handlers(database: Database, stages: Stages, settings: Settings) ->
     middle = middle_stages(stages)
     order = [*(BY_NAME[name] for name in middle), DELIVER]
     return [
-        triage_handler(database, stages.triage, settings),
+        *first_handlers(database, stages.triage, settings),
         *(Handler(own, partial(_advance, middle[own.name], then)) for own, then in pairwise(order)),
         Handler(DELIVER, partial(_deliver, stages)),
     ]
 
 
-def triage_handler(database: Database, triage: Triaging, settings: Settings) -> Handler:
-    return Handler(TRIAGE, partial(_triage, database, triage, settings))
+def first_handlers(database: Database, triage: Triaging, settings: Settings) -> list[Handler]:
+    return [
+        Handler(TRIAGE, partial(_triage, database, triage, settings)),
+        Handler(CHECK_CAPTION, partial(_check_caption, database, triage, settings)),
+    ]
+
+
+def _check_caption(database: Database, triage: Triaging, settings: Settings, job: Job) -> Finish:
+    """An emergency in the words that come with a letter does not wait until that is read."""
+    progress = progress_of(job)
+    with database.reading() as db:
+        message = _message_of(db, job)
+        question = _as_question(db, message, progress.written_in, settings)
+    result = triage(question)
+    if isinstance(result, Inquiry):
+        progress = replace(progress, verdict=result.verdict)
+    elif result.outcome is Outcome.EMERGENCY:
+
+        def raise_the_alarm(db: Connection) -> None:
+            conclude(db, message, result)
+            read_for_counselors(db, message)
+
+        return raise_the_alarm
+    return Interim(lambda db: go_on(db, message, READ_PAGE, progress, is_owed=True))
 
 
 def _triage(database: Database, triage: Triaging, settings: Settings, job: Job) -> Finish:
@@ -59,7 +83,7 @@ def _advance(run: Callable[[Inquiry], Inquiry], next_stage: Stage, job: Job) -> 
     payload = _INQUIRY.dump_json(inquiry).decode()
 
     def finish(db: Connection) -> None:
-        if inquiry.german and (message := _message_of(db, job)).german is None:
+        if inquiry.german and (message := _message_of(db, job)).text and message.german is None:
             keep_german(db, message, inquiry.german)
         if job.conversation_id and is_claimed(db, job.conversation_id):
             leave_to_counselor(db, _message_of(db, job), inquiry.verdict)
@@ -92,6 +116,7 @@ def _as_question(
 ) -> Question:
     conversation = get_conversation(db, message.conversation_id)
     context, history = context_before(db, message)
+    rules = chat_rules(db, conversation.region, settings)
     question = Question(
         text=message.text,
         region=conversation.region,
@@ -100,6 +125,9 @@ def _as_question(
         written_in=written_in,
         context=context,
         history=history,
-        rules=chat_rules(db, conversation.region, settings),
+        rules=replace(rules, attachments=False) if conversation.is_in_app else rules,
+        enclosure=message.letter.enclosure if message.letter else None,
     )
+    if message.attachments:
+        return question
     return as_tap(question, chosen_by(db, conversation.id, message.text, message.sequence))

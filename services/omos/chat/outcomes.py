@@ -23,7 +23,7 @@ from omos.domain import HandoffPolicy, Outcome, Priority, RegionRules, Reply
 from omos.jobs import job_queue
 from omos.jobs.work import Stage
 from omos.language.languages import GERMAN
-from omos.monitoring.chat_metrics import OUTCOME_SECONDS, OUTCOMES, language_label
+from omos.monitoring.chat_metrics import LETTER_SECONDS, OUTCOME_SECONDS, OUTCOMES, language_label
 from omos.monitoring.logs import log_fields
 from omos.regions.region_settings import region_rules
 from omos.store.conversations import (
@@ -39,6 +39,7 @@ from omos.store.conversations import (
     read_messages,
 )
 from omos.store.database import after_commit, announce_change, now
+from omos.store.readings import Reading
 from omos.store.signals import conversation_topic
 from omos.store.tables.conversations import outcomes
 from omos.triage.verdict import Intent, Verdict
@@ -93,14 +94,22 @@ def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> N
     conclude(db, question, with_verdict(reply, verdict, rules))
 
 
-def say(db: Connection, conversation: Conversation, reply: Reply) -> Message:
+def say(
+    db: Connection, conversation: Conversation, reply: Reply, letter: Reading | None = None
+) -> Message:
     unsaved = UnsavedMessage(
-        author=Author.BOT, text=plain_text(reply), language=reply.language, reply=reply
+        author=Author.BOT,
+        text=plain_text(reply, letter),
+        language=reply.language,
+        reply=reply,
+        letter=letter if letter and letter.has_text else None,
     )
     return append_message(db, conversation.id, unsaved)
 
 
 def _has_turn(db: Connection, question: Message) -> bool:
+    if question.attachments:
+        return True
     first = job_queue.first_question(db, question.conversation_id)
     return first is None or first.question_id is None or first.question_id > question.id
 
@@ -134,7 +143,8 @@ def _involve_counselors(
 
 def _reopens(db: Connection, question: Message, reply: Reply, rules: RegionRules) -> bool:
     """Thanks and a thumbs-up need no counselor, nor does what one has read before resolving."""
-    is_courtesy = reply.outcome is Outcome.SMALLTALK or not any(map(str.isalnum, question.text))
+    says_nothing = reply.outcome is Outcome.SMALLTALK or not any(map(str.isalnum, question.text))
+    is_courtesy = says_nothing and not question.attachments
     if rules.handoff is HandoffPolicy.OFF or (is_courtesy and not reply.handoff):
         return False
     later = read_messages(db, question.conversation_id, after=question.sequence)
@@ -169,7 +179,7 @@ def _record(db: Connection, question: Message, reply: Reply | None) -> None:
         "message_id": question.id,
         "outcome": outcome,
         "reason": reason,
-        "reply_id": say(db, conversation, reply).id if reply else None,
+        "reply_id": say(db, conversation, reply, question.letter).id if reply else None,
         "region": conversation.region,
         "language": language,
         "created_at": now(db),
@@ -182,7 +192,7 @@ def _record(db: Connection, question: Message, reply: Reply | None) -> None:
     def report() -> None:
         labels = (outcome, reason or "none", language_label(language), conversation.region)
         OUTCOMES.labels(*labels).inc()
-        OUTCOME_SECONDS.observe(seconds)
+        (LETTER_SECONDS if question.attachments else OUTCOME_SECONDS).observe(seconds)
         with log_fields(message_id=question.id, outcome=outcome, reason=reason, seconds=seconds):
             logger.info("Outcome recorded.")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from omos.domain import Link, Quote, Reply
+from omos.store.readings import Reading
 
 _TAPPABLE = ("http://", "https://", "mailto:", "tel:")
 
@@ -31,9 +32,10 @@ def tappable_links(quote: Quote) -> list[Link]:
     return [link for link in quote.links if link.url.lower().startswith(_TAPPABLE)]
 
 
-def plain_text(reply: Reply) -> str:
+def plain_text(reply: Reply, letter: Reading | None = None) -> str:
     """For clients that show nothing else."""
-    parts = [
+    parts = [f"> {each.translation or each.text}" for each in letter.marks] if letter else []
+    parts += [
         "\n".join(filter(None, (run[0].heading, *(quote.text for quote in run))))
         for run in by_heading(reply.quotes)
     ]

@@ -1,6 +1,8 @@
 """Deleting for good, on request and by age."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import accumulate
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
@@ -15,6 +17,7 @@ from omos.staff.accounts import forget_disabled_accounts
 from omos.staff.administration import forget_expired_links
 from omos.staff.audit import forget_old_actions
 from omos.staff.sign_ins import forget_expired_sign_ins
+from omos.store.attachments import forget_one_unsent_file, stored_bytes_by_conversation
 from omos.store.database import Database, announce_change, now
 from omos.store.rate_limits import forget_lapsed_counters
 from omos.store.revocations import record_deletion
@@ -27,6 +30,7 @@ from omos.store.yearly_counts import count_and_delete
 
 # Small enough that messages are still accepted promptly between two batches.
 _BATCH = 200
+_BATCH_BYTES = 20 * 2**20
 
 
 def delete_conversation(database: Database, conversation_id: int) -> None:
@@ -38,7 +42,7 @@ def delete_conversation(database: Database, conversation_id: int) -> None:
 
 def delete_on_request(db: Connection, condition: ColumnElement[bool]) -> int:
     """One batch of these conversations, so that no restore brings it back. Returns its size."""
-    ids = db.scalars(select(conversations.c.id).where(condition).limit(_BATCH)).all()
+    ids = _next_batch(db, condition)
     record_deletion(db, conversations, conversations.c.id.in_(ids))
     _delete_batch(db, conversations.c.id.in_(ids))
     return len(ids)
@@ -64,6 +68,10 @@ def enforce_retention(database: Database, retention: timedelta) -> int:
             with database.writing() as db:
                 deleted = _delete_batch(db, applies & _is_expired(now(db), period))
             total += deleted
+    has_more = True
+    while has_more:
+        with database.writing() as db:
+            has_more = forget_one_unsent_file(db)
     with database.writing() as db:
         forget_old_deliveries(db, retention)
         forget_old_actions(db, retention)
@@ -109,9 +117,17 @@ def _is_expired(moment: datetime, retention: timedelta) -> ColumnElement[bool]:
     return (last_message_at <= moment - retention) & ~is_held
 
 
-def _delete_batch(db: Connection, condition: ColumnElement[bool]) -> int:
+def _next_batch(db: Connection, condition: ColumnElement[bool]) -> Sequence[int]:
+    """It ends with the conversation whose files fill it, since each byte is overwritten."""
     batch = select(conversations.c.id).where(condition).limit(_BATCH).with_for_update()
     ids = db.scalars(batch).all()
+    sizes = stored_bytes_by_conversation(db, ids) if ids else {}
+    before = accumulate((sizes.get(each, 0) for each in ids), initial=0)
+    return [each for each, so_far in zip(ids, before, strict=False) if so_far < _BATCH_BYTES]
+
+
+def _delete_batch(db: Connection, condition: ColumnElement[bool]) -> int:
+    ids = _next_batch(db, condition)
     if ids:
         count_and_delete(db, conversations.c.id.in_(ids))
         for topic in (QUEUE_TOPIC, *map(conversation_topic, ids)):

@@ -1,6 +1,7 @@
 """A conversation as plain text, for the newcomer to keep."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from zoneinfo import ZoneInfo
 
 from omos.answering.notices import machine_translated_notice
@@ -9,6 +10,7 @@ from omos.domain import Quote, Reply
 from omos.language.catalogues import SOURCE_LANGUAGE, catalogue
 from omos.regions.region_settings import TIME_ZONE
 from omos.store.conversations import Author, Message
+from omos.store.readings import Reading, Wording
 
 
 def transcript(messages: Iterable[Message], language: str | None) -> str:
@@ -26,16 +28,37 @@ def transcript(messages: Iterable[Message], language: str | None) -> str:
 def _entry(message: Message, speaker: str) -> str:
     written = message.created_at.astimezone(ZoneInfo(TIME_ZONE))
     heading = f"{written:%Y-%m-%d %H:%M}  {speaker} {message.counselor_name or ''}".rstrip()
-    body = "\n".join(_reply_lines(message.reply) if message.reply else _written_lines(message))
+    lines = _reply_lines(message.reply) if message.reply else _written_lines(message)
+    if message.reply and message.letter:
+        lines = chain(_marked_lines(message.letter), lines, _page_lines(message.letter))
+    body = "\n".join(lines)
     # Indented, so that nobody's text can pass for another speaker's heading.
     return "".join([f"{heading}\n", *(f"    {line}\n" for line in body.splitlines())])
 
 
 def _written_lines(message: Message) -> Iterator[str]:
+    yield from (f"[{each.file_name}]" for each in message.attachments)
     yield message.text
     if message.author is Author.COUNSELOR and message.german not in {None, message.text}:
         yield machine_translated_notice(message.language or SOURCE_LANGUAGE)
         yield f"({message.german})"
+
+
+def _marked_lines(letter: Reading) -> Iterator[str]:
+    for mark in letter.marks:
+        yield f"> {_with_original(mark)}"
+    if letter.translated_into:
+        yield machine_translated_notice(letter.translated_into)
+
+
+def _page_lines(letter: Reading) -> Iterator[str]:
+    for number, page in enumerate(letter.pages, 1):
+        if page.text:
+            yield f"\n[{number}/{len(letter.pages)}]\n{_with_original(page)}"
+
+
+def _with_original(words: Wording) -> str:
+    return f"{words.translation}\n  ({words.text})" if words.translation else words.text
 
 
 def _reply_lines(reply: Reply) -> Iterator[str]:

@@ -41,7 +41,7 @@ def worker(
     ] = 8001,
     threads: Annotated[
         int | None,
-        Option(min=1, max=25, help="Jobs at once. Default: 4 for the translator, otherwise 2."),
+        Option(min=1, max=25, help="Jobs at once. Default: 2; translator 4, letters 1."),
     ] = None,
 ) -> None:
     """Run the jobs of one service, for gateways that run elsewhere."""

@@ -75,6 +75,9 @@ def set_region(
     require_second_factor: Annotated[
         bool | None, typer.Option(help="Whether the region's staff need a second factor.")
     ] = None,
+    attachments: Annotated[
+        bool | None, typer.Option(help="Whether photos and PDFs may be sent.")
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Change what is named and keep the rest. An empty value ("") restores the default."""
@@ -95,6 +98,7 @@ def set_region(
         "notify_webhook": webhook,
         "requires_consent": require_consent,
         "requires_second_factor": require_second_factor,
+        "attachments": attachments,
     }
     values = {
         key: None if value == "" else value for key, value in named.items() if value is not None
@@ -191,6 +195,7 @@ def _described(region: str, settings: "RegionSettings") -> str:
         "webhook": "on" if settings.notify_webhook else "off",
         "consent": "required" if settings.requires_consent else "not required",
         "second-factor": "required" if settings.requires_second_factor else "not required",
+        "attachments": "on" if settings.attachments else "off",
         "retention": f"{settings.retention_days} days"
         if settings.retention_days
         else "(the server's)",

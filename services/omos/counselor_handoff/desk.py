@@ -1,5 +1,6 @@
 """What a counselor does with a case. Every function checks the account's role and regions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -18,6 +19,7 @@ from omos.counselor_handoff.cases import (
     latest_case,
     tell_newcomer,
 )
+from omos.counselor_handoff.enclosed_files import enclosed_files
 from omos.domain import InputError, Priority, checked_message
 from omos.monitoring.chat_metrics import COUNSELOR_WAIT_SECONDS
 from omos.regions.region_settings import local_day
@@ -85,7 +87,13 @@ def reassign(db: Connection, case_id: int, account: Account, colleague: Account)
     return _give_to(db, case, colleague)
 
 
-def send_reply(db: Connection, case_id: int, account: Account, unsaved: UnsavedMessage) -> Message:
+def send_reply(
+    db: Connection,
+    case_id: int,
+    account: Account,
+    unsaved: UnsavedMessage,
+    uploads: Sequence[str] = (),
+) -> Message:
     """Send the message in the account's name, claiming the case if it still waits."""
     case = lock_case(db, case_id, account)
     sent = already_sent(db, case.conversation_id, unsaved.client_id)
@@ -93,8 +101,10 @@ def send_reply(db: Connection, case_id: int, account: Account, unsaved: UnsavedM
         return sent
     if sent:
         raise ConflictError("Another message has this id; reload the case and send again.")
-    # The limit is on what the counselor wrote, which a translation may outgrow.
-    checked_message(unsaved.german or unsaved.text)
+    files = enclosed_files(db, case.conversation_id, uploads, account.id)
+    if unsaved.text or not files:
+        # The limit is on what the counselor wrote, which a translation may outgrow.
+        checked_message(unsaved.german or unsaved.text)
     case = claim(db, case_id, account)
     if case.waiting_since:
         waited = (now(db) - case.waiting_since).total_seconds()
@@ -112,7 +122,7 @@ def send_reply(db: Connection, case_id: int, account: Account, unsaved: UnsavedM
         # The counselor may know better, until the newcomer's next message says otherwise.
         follow_choice(db, case.conversation_id, unsaved.language)
     _audit(db, account, "replied", case)
-    signed = replace(unsaved, author=Author.COUNSELOR, account_id=account.id)
+    signed = replace(unsaved, author=Author.COUNSELOR, account_id=account.id, attachments=files)
     return append_message(db, case.conversation_id, signed)
 
 

@@ -24,6 +24,7 @@ def without_german(db: Connection, conversation_id: int) -> list[int]:
         select(messages.c.id, messages.c.language)
         .where(messages.c.conversation_id == conversation_id)
         .where(messages.c.author == Author.NEWCOMER, messages.c.german.is_(None))
+        .where(messages.c.text != "")
         .order_by(messages.c.sequence)
     )
     return [row.id for row in rows if languages.base(row.language or GERMAN) != GERMAN]

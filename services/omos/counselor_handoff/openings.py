@@ -32,6 +32,18 @@ def language_read(db: Connection, conversation: Conversation, latest: str) -> st
     return next(filter(None, chain(foreign, hinted)), latest)
 
 
+def language_for_files(db: Connection, conversation: Conversation, interface: str) -> str:
+    """That of the reply to files without words. Many who write another have a phone in English."""
+    latest = db.scalar(
+        select(messages.c.language)
+        .where(messages.c.conversation_id == conversation.id, messages.c.author == Author.NEWCOMER)
+        .order_by(messages.c.sequence.desc())
+        .limit(1)
+    )
+    is_telling = languages.base(interface) not in {GERMAN, "en"}
+    return interface if is_telling or not latest or is_german(latest) else latest
+
+
 def hinted_language(text: str) -> str | None:
     """That of a message which is too short to change the bot's language, unless it is German."""
     text = text[:_TELLING_CHARACTERS]

@@ -119,7 +119,7 @@ def _check_note(note: str, history: Collection[Message]) -> None:
     """An office's new number may stand in it, but no name and nothing of the newcomer's."""
     if len(note) > NOTE_CHARACTERS:
         raise InputError("Shorten the note to 300 characters.")
-    said = "\n".join(f"{m.text}\n{m.german or ''}" for m in history if m.author is Author.NEWCOMER)
+    said = "\n".join(m.all_words for m in history if m.author is Author.NEWCOMER)
     wording = Wording(question="", answer=note, source="")
     public = [detail.text for detail in wording.details if detail.kind is not DetailKind.NAME]
     try:

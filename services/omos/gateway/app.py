@@ -8,7 +8,15 @@ from starlette.routing import BaseRoute
 
 from omos.chat.arrivals import examine
 from omos.gateway import health
-from omos.gateway.api import appointments, conversation, devices, handoff, mail, regions
+from omos.gateway.api import (
+    appointments,
+    attachments,
+    conversation,
+    devices,
+    handoff,
+    mail,
+    regions,
+)
 from omos.gateway.backend import Backend
 from omos.gateway.chat import home_screen, mail_stop, papers
 from omos.gateway.chat import routes as chat_page
@@ -64,6 +72,7 @@ def _routes() -> list[BaseRoute]:
     app.include_router(papers.router)
     app.include_router(regions.router)
     app.include_router(conversation.router)
+    app.include_router(attachments.router)
     app.include_router(handoff.router)
     app.include_router(devices.router)
     app.include_router(mail.router)

@@ -8,6 +8,8 @@ from omos.gateway.integreat.app_chat import APP_PREFIX
 
 # What fits one packet gains nothing.
 _LEAST_BYTES = 1400
+# Photos and PDFs are compressed already, and megabytes of them would hold up every request.
+_FILES = ("/api/v1/conversation/attachments/", f"{APP_PREFIX}/files/")
 
 
 class Compression:
@@ -29,5 +31,7 @@ class Compression:
 def _is_safe(scope: Scope) -> bool:
     path: str = scope["path"]
     is_read = scope["method"] == "GET" and (path == CHAT_PATH or path.startswith("/api/"))
+    if path.startswith(_FILES) or b"with_files" in scope["query_string"]:
+        return False
     # The Integreat app gets the whole chat back with each message that it sends.
     return is_read or path.startswith(APP_PREFIX)

@@ -12,8 +12,10 @@ from omos.answering.emergency_numbers import emergency_numbers
 from omos.answering.notices import busy_notice, outage_notice
 from omos.chat.arrivals import OverloadedError
 from omos.chat.consent import ConsentRequiredError
+from omos.chat.uploads import AttachmentsOffError, refusal_notice
 from omos.domain import EmergencyNumber, InputError, OmosError, RegionRules, TooLongError
 from omos.language.languages import GERMAN
+from omos.letters.admission import Refusal
 from omos.store.database import ConflictError, DatabaseUnavailableError, NotFoundError
 from omos.store.rate_limits import RateLimitedError
 
@@ -37,6 +39,7 @@ class TooSlowError(OmosError):
 _STATUSES: dict[type[OmosError], int] = {
     UnauthorizedError: 401,
     ConsentRequiredError: 403,
+    AttachmentsOffError: 403,
     NotFoundError: 404,
     ConflictError: 409,
     InputError: 422,
@@ -50,6 +53,7 @@ _HTTP_CODES = {
     403: "forbidden",
     404: NotFoundError.code,
     405: "method_not_allowed",
+    408: TooSlowError.code,
     413: "too_large",
 }
 
@@ -58,13 +62,15 @@ class Problem(BaseModel):
     code: str = Field(description="Stable, for programs.")
     message: str = Field(description="The cause and the remedy, in English.")
     gone: bool = Field(False, description="With 401: the token is void for good; forget it.")
-    notice: str | None = Field(None, description="With 429 and 503: for the newcomer to read.")
+    notice: str | None = Field(None, description="With 429, 503 and a refused file: to be shown.")
     emergency_numbers: tuple[EmergencyNumber, ...] = Field(
         (), description="With 403, 429, 5xx and a message that is too long."
     )
 
 
 def status_of(error: OmosError) -> int:
+    if error.code == Refusal.TOO_LARGE:
+        return 413
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
 
 
@@ -92,9 +98,10 @@ def problem_response(
     error: OmosError | None = None,
 ) -> JSONResponse:
     problem = Problem(code=code, message=message, gone=isinstance(error, TokenGoneError))
+    language, rules = getattr(request.state, "asker", (None, RegionRules()))
+    language = language or _browser_language(request)
+    problem.notice = refusal_notice(error, language)
     if needs_numbers(status, error):
-        language, rules = getattr(request.state, "asker", (None, RegionRules()))
-        language = language or _browser_language(request)
         problem.emergency_numbers = emergency_numbers(language, rules)
         if isinstance(error, RateLimitedError | OverloadedError):
             problem.notice = busy_notice(language)

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import deque
+from contextlib import AbstractContextManager
+from functools import partial
 
 from fastapi import Request
 from starlette.exceptions import HTTPException
@@ -10,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from omos.deadlines import own_deadline
 from omos.domain import OmosError
 from omos.gateway.errors import TooSlowError
+from omos.gateway.uploads import STREAMED
 from omos.settings import Settings
 
 # The numbers are promised within five seconds.
@@ -18,6 +21,7 @@ _LAST_CHANCE_SECONDS = 0.5
 # Enough for a translation, and less than the minute after which proxies give up.
 _STAFF_SECONDS = 50
 _CMS_PREFIXES = ("/chatanswers/", "/search/", "/translate/")
+_CALL_OFF = "omos.call_off_the_refusal"
 
 
 class Punctuality:
@@ -28,6 +32,10 @@ class Punctuality:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
+            return
+        if STREAMED.fullmatch(scope["path"]):
+            with own_deadline(DEADLINE_SECONDS):
+                await self._app(scope, receive, send)
             return
         # The time that a message takes over a weak connection does not count against it.
         receive = await _after_the_body(receive)
@@ -50,6 +58,8 @@ class Punctuality:
             lambda: refusals.append(asyncio.create_task(_refuse(scope, receive, send))),
         )
 
+        scope[_CALL_OFF] = partial(asyncio.get_running_loop().call_soon_threadsafe, timer.cancel)
+
         async def send_unless_refused(message: Message) -> None:
             timer.cancel()
             if not refusals:
@@ -61,6 +71,12 @@ class Punctuality:
             timer.cancel()
             for refusal in refusals:
                 await refusal
+
+
+def more_time(request: Request, seconds: float) -> AbstractContextManager[None]:
+    """For a route under /api/, on its own thread, whose request turns out to carry files."""
+    request.scope[_CALL_OFF]()
+    return own_deadline(seconds)
 
 
 async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:

@@ -3,7 +3,7 @@
 import logging
 
 from fastapi import Request
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -54,9 +54,7 @@ class Safeguards:
             await send(message)
 
         try:
-            await self._app(
-                scope, _limited(receive, upload_bytes(scope["path"])), send_with_headers
-            )
+            await self._app(scope, _limited(scope, receive), send_with_headers)
         except Exception:
             logger.exception("A request failed.")
             if not started:
@@ -72,19 +70,27 @@ def _add_headers(headers: MutableHeaders, *, secure: bool) -> None:
         headers.setdefault("Strict-Transport-Security", "max-age=31536000")
 
 
-def _limited(receive: Receive, file_bytes: int) -> Receive:
-    size_bytes = 0
+def too_large(file_bytes: int = 0) -> HTTPException:
+    if file_bytes:
+        return HTTPException(413, f"The files are larger than {file_bytes >> 20} MB; send less.")
+    return HTTPException(
+        413,
+        f"The request is larger than {MAX_BODY_BYTES // 1024} KiB; "
+        f"shorten the message to at most {MAX_MESSAGE_CHARACTERS:,} characters.",
+    )
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    size_bytes, announced_bytes = 0, int(Headers(scope=scope).get("Content-Length", 0))
 
     async def receive_within_limit() -> Message:
         nonlocal size_bytes
         message = await receive()
         size_bytes += len(message.get("body", b""))
-        if size_bytes > MAX_BODY_BYTES + file_bytes:
-            raise HTTPException(
-                413,
-                f"The request is larger than {MAX_BODY_BYTES // 1024} KiB; "
-                f"shorten the message to at most {MAX_MESSAGE_CHARACTERS:,} characters.",
-            )
+        if (most := max(size_bytes, announced_bytes)) > MAX_BODY_BYTES:
+            file_bytes = upload_bytes(scope["path"])
+            if most > MAX_BODY_BYTES + file_bytes:
+                raise too_large(file_bytes)
         return message
 
     return receive_within_limit

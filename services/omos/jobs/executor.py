@@ -110,10 +110,12 @@ class Executor:
         with self._claiming[service]:
             running = {j: a for j, a in self._running.copy().items() if a.stage.service is service}
             has_room = sum(not a.stage.is_urgent for a in running.values()) < ordinary_at_once
+            bulky = {a.stage.name for a in running.values() if a.stage.is_bulky}
             handlers = {
                 name: handler
                 for name, handler in self._handlers.items()
                 if handler.stage.service is service and (has_room or handler.stage.is_urgent)
+                if name not in bulky
             }
             # A job that kills its worker takes the others along. One retry at a time keeps it
             # from meeting the same ones again until their attempts are spent too.
@@ -127,7 +129,7 @@ class Executor:
                 job = job_queue.claim_next(
                     db, service, list(handlers), retries=not is_retrying, unready_regions=unready
                 )
-            is_choosy = is_retrying or not has_room or any(unready.values())
+            is_choosy = is_retrying or not has_room or any((bulky, *unready.values()))
             self._passed_over[service] = is_choosy or (was_behind and job is not None)
             if job:
                 stage = handlers[job.stage].stage

@@ -17,6 +17,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     delete,
+    exists,
     func,
     insert,
     literal,
@@ -29,6 +30,7 @@ from omos.jobs.work import Job, Stage
 from omos.store.conversations import lock_conversation
 from omos.store.database import announce_job, now
 from omos.store.signals import Service
+from omos.store.tables.attachments import attachments
 from omos.store.tables.conversations import conversations, messages
 from omos.store.tables.jobs import jobs
 
@@ -58,12 +60,14 @@ _FINISH = delete(jobs).where(
     jobs.c.state == JobState.RUNNING,
 )
 _ENQUEUE = insert(jobs).returning(jobs.c.id)
-_FIRST_QUESTION = (
+# A letter takes long, so it stands outside the order of its conversation's questions.
+_IS_LETTER = exists().where(attachments.c.message_id == jobs.c.question_id)
+_ANY_QUESTION = (
     select(*_JOB_COLUMNS)
     .where(jobs.c.conversation_id == bindparam("conversation"), jobs.c.question_id.is_not(None))
-    .order_by(jobs.c.question_id)
     .limit(1)
 )
+_FIRST_QUESTION = _ANY_QUESTION.where(~_IS_LETTER).order_by(jobs.c.question_id)
 _OPEN_QUESTIONS = select(func.count(jobs.c.question_id))
 
 
@@ -134,9 +138,9 @@ def finish(db: Connection, job: Job) -> bool:
     return db.execute(_FINISH, claim).rowcount == 1
 
 
-def cancel(db: Connection, job: Job) -> None:
-    """End a job in any state. A worker that is busy with it cannot finish."""
-    db.execute(delete(jobs).where(jobs.c.id == job.id))
+def cancel(db: Connection, job: Job) -> bool:
+    """End a job in any state, unless it has ended. A worker that is busy with it cannot finish."""
+    return db.execute(delete(jobs).where(jobs.c.id == job.id)).rowcount == 1
 
 
 def retry(db: Connection, job: Job, pause: timedelta) -> bool:
@@ -166,9 +170,20 @@ def announce_due_jobs(db: Connection) -> None:
 
 
 def first_question(db: Connection, conversation_id: int) -> Job | None:
-    """The job of the conversation's oldest message that has no outcome yet."""
+    """The job of the conversation's oldest message without files that has no outcome yet."""
     row = db.execute(_FIRST_QUESTION, {"conversation": conversation_id}).first()
     return Job(**row._mapping) if row else None
+
+
+def is_answering(db: Connection, conversation_id: int) -> bool:
+    """Whether any message of the conversation has no outcome yet."""
+    return db.execute(_ANY_QUESTION, {"conversation": conversation_id}).first() is not None
+
+
+def stalled_letters(db: Connection, moment: datetime) -> list[Job]:
+    """The jobs of messages with files that have not advanced since then."""
+    query = select(*_JOB_COLUMNS).where(_IS_LETTER, jobs.c.run_after <= moment)
+    return [Job(**row) for row in db.execute(query.order_by(jobs.c.id)).mappings()]
 
 
 def open_questions(db: Connection) -> int:

@@ -10,8 +10,8 @@ from omos.jobs.work import Handler
 from omos.store.database import DatabaseUnavailableError
 from omos.store.signals import LocalDispatcher, Service
 
-# Translators mostly wait for a remote service.
-THREADS = {Service.TRANSLATOR: 4, Service.RETRIEVER: 2, Service.READER: 2, Service.HANDOFF: 2}
+# Translators mostly wait for a remote service, and reading a page takes a whole core.
+THREADS = dict.fromkeys(Service, 2) | {Service.TRANSLATOR: 4, Service.LETTERS: 1}
 # Beside those, and for urgent stages alone: no search or backlog holds up the emergency check.
 URGENT_THREADS = dict.fromkeys(Service, 0) | {Service.RETRIEVER: 1}
 

@@ -17,6 +17,8 @@ class Stage:
     max_attempts: int = 3
     # An attempt that lasts longer is taken to hang.
     deadline_seconds: float = 60
+    # A process runs one such job at a time, so that its other threads stay free.
+    is_bulky: bool = False
 
     @property
     def is_urgent(self) -> bool:

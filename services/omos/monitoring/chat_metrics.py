@@ -13,6 +13,10 @@ STAGE_SECONDS = Histogram(
 OUTCOME_SECONDS = Histogram(
     "omos_outcome_seconds", "Time from accepting a message to its outcome.", buckets=_SECONDS
 )
+LETTER_SECONDS = Histogram(
+    "omos_letter_seconds", "The same for a message with files.", buckets=(*_SECONDS[5:], 600)
+)
+LETTER_PAGES = Counter("omos_letter_pages", "Pages of files, by how they read.", ["legibility"])
 FAILED_ATTEMPTS = Counter(
     "omos_failed_attempts", "Attempts that raised, overran or lost their worker.", ["stage"]
 )

@@ -7,10 +7,11 @@ from datetime import date
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from sqlalchemy import Column, Connection, LargeBinary, Table, select
+from sqlalchemy import Column, Connection, LargeBinary, RowMapping, Table, select
 
 from omos.staff.accounts import Account, list_accounts
 from omos.staff.audit import record_action
+from omos.store.attachments import ending_of
 from omos.store.database import Database, now
 from omos.store.region_rows import of_region, region_tables
 from omos.store.schema import revision_of
@@ -27,7 +28,7 @@ LEFT_OUT = {
 _SECRET_WORDS = frozenset({"hash", "hashes", "password", "secret", "token", "key", "code", "totp"})
 _NO_SECRETS = frozenset({"decisions.key"})
 # Columns of bytes become files of their own, by default with the ending .bin.
-_ENDINGS = {"region_papers.logo": "png", "guides.content": "json"}
+_ENDINGS = {"region_papers.logo": ".png", "guides.content": ".json"}
 _PACKED = frozenset({"guides.content"})
 _BATCH_ROWS = 200
 
@@ -72,18 +73,17 @@ def _write_table(db: Connection, archive: ZipFile, table: Table, region: str) ->
         return _write_rows(archive, table.name, map(dict, rows))
     # An archive is written one file at a time, so the rows wait for the files that they name.
     listed = [
-        dict(row) | {c.name: _write_file(archive, c, number, row[c.name]) for c in binary}
+        dict(row) | {c.name: _write_file(archive, c, number, row) for c in binary}
         for number, row in enumerate(rows, 1)
     ]
     return _write_rows(archive, table.name, listed)
 
 
-def _write_file(
-    archive: ZipFile, column: Column[Any], number: int, content: bytes | None
-) -> str | None:
-    if content is None:
+def _write_file(archive: ZipFile, column: Column[Any], number: int, row: RowMapping) -> str | None:
+    if (content := row[column.name]) is None:
         return None
-    name = f"{column.table.name}/{number}-{column.name}.{_ENDINGS.get(str(column), 'bin')}"
+    ending = ending_of(row["media_type"]) if "media_type" in row else _ENDINGS.get(str(column))
+    name = f"{column.table.name}/{number}-{column.name}{ending or '.bin'}"
     archive.writestr(name, zlib.decompress(content) if str(column) in _PACKED else content)
     return name
 

@@ -96,6 +96,8 @@ class RegionSettings(BaseModel, frozen=True):
     # Whether the privacy notice must be accepted before the first message.
     requires_consent: bool = False
     requires_second_factor: bool = False
+    # Whether newcomers and counselors may send photos and PDFs.
+    attachments: bool = True
     # None stands for the operator's period.
     retention_days: int | None = Field(default=None, ge=1, le=MAX_RETENTION_DAYS)
 
@@ -179,8 +181,9 @@ def get_region_settings(db: Connection, region: str) -> RegionSettings:
 
 def region_rules(db: Connection, region: str) -> RegionRules:
     """For the replies in a chat whose cases come to this desk."""
-    rules = get_region_settings(db, region).rules_at(now(db))
-    return replace(rules, staffed=is_staffed(db, region))
+    settings = get_region_settings(db, region)
+    rules = settings.rules_at(now(db))
+    return replace(rules, staffed=is_staffed(db, region), attachments=settings.attachments)
 
 
 def all_region_settings(db: Connection) -> dict[str, RegionSettings]:

@@ -73,7 +73,7 @@ def draft_answer(
     case = desk.lock_case(db, case_id, account)
     wording = tidied(wording)
     messages = read_messages(db, case.conversation_id)
-    said = "\n".join(f"{m.text}\n{m.german or ''}" for m in messages if m.author is Author.NEWCOMER)
+    said = "\n".join(m.all_words for m in messages if m.author is Author.NEWCOMER)
     check_details(wording, public, said)
     _add_draft(db, account, case.region, wording, case.conversation_id)
 

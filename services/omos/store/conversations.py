@@ -1,16 +1,19 @@
 """Conversations and their append-only messages."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from enum import StrEnum
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Executable, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, exists, func, insert, select, update
 
 from omos.domain import Outcome, Reply
+from omos.store.attachments import Attachment, attach, files_sent_with
 from omos.store.database import NotFoundError, announce_change, now
+from omos.store.readings import Reading
 from omos.store.signals import conversation_topic
 from omos.store.tables.accounts import accounts
+from omos.store.tables.attachments import attachments
 from omos.store.tables.conversations import conversations, messages, outcomes
 
 
@@ -44,6 +47,7 @@ class Conversation:
     created_at: datetime
     last_message_at: datetime
     may_be_held: bool
+    is_in_app: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +62,8 @@ class UnsavedMessage:
     reply: Reply | None = None
     event: Event | None = None
     account_id: int | None = None
+    attachments: tuple[Attachment, ...] = ()
+    letter: Reading | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,8 +77,16 @@ class Message(UnsavedMessage):
     # The sequence number of the newcomer's message that the bot replies to.
     answers: int | None = None
 
+    @property
+    def all_words(self) -> str:
+        """Wherever a personal detail may stand."""
+        pages = self.letter.pages if self.letter else ()
+        read = (text for page in pages for text in (page.text, page.german))
+        return "\n".join(filter(None, (self.text, self.german, *read)))
+
 
 _REPLY = TypeAdapter(Reply)
+_READING = TypeAdapter(Reading)
 _MESSAGE = TypeAdapter(Message)
 
 # Built once, since building a statement takes longer than running it.
@@ -91,6 +105,7 @@ _questions = messages.alias("questions")
 _ALL_MESSAGES = (
     select(messages, accounts.c.name.label("counselor_name"))
     .add_columns(_questions.c.sequence.label("answers"))
+    .add_columns(exists().where(attachments.c.message_id == messages.c.id).label("has_files"))
     .outerjoin(accounts, accounts.c.id == messages.c.account_id)
     .outerjoin(outcomes, outcomes.c.reply_id == messages.c.id)
     .outerjoin(_questions, _questions.c.id == outcomes.c.message_id)
@@ -141,6 +156,13 @@ def set_language(db: Connection, conversation_id: int, language: str) -> None:
     )
 
 
+def note_app(db: Connection, conversation_id: int) -> None:
+    db.execute(
+        update(conversations).where(_IS_IT).values(is_in_app=True),
+        {"conversation": conversation_id},
+    )
+
+
 def append_message(db: Connection, conversation_id: int, unsaved: UnsavedMessage) -> Message:
     """Store the message under the next sequence number, and wake the conversation's readers."""
     moment = now(db)
@@ -150,17 +172,27 @@ def append_message(db: Connection, conversation_id: int, unsaved: UnsavedMessage
         advance["last_message_at"] = moment
     values = {field.name: getattr(unsaved, field.name) for field in fields(unsaved)} | {
         "reply": unsaved.reply and _REPLY.dump_python(unsaved.reply, mode="json"),
+        "letter": unsaved.letter and _READING.dump_python(unsaved.letter, mode="json"),
         "conversation_id": conversation_id,
         "sequence": db.execute(_NEXT_SEQUENCE, advance).scalar_one(),
         "created_at": moment,
     }
+    files = values.pop("attachments")
     message_id = db.execute(_APPEND, values).scalar_one()
+    if files:
+        values["attachments"] = attach(db, message_id, files)
     announce_change(db, conversation_topic(conversation_id))
     return _MESSAGE.validate_python(values | {"id": message_id})
 
 
 def keep_german(db: Connection, message: Message, german: str) -> None:
     db.execute(update(messages).where(messages.c.id == message.id).values(german=german))
+    announce_change(db, conversation_topic(message.conversation_id))
+
+
+def keep_letter(db: Connection, message: Message, letter: Reading) -> None:
+    stored = _READING.dump_python(letter, mode="json")
+    db.execute(update(messages).where(messages.c.id == message.id).values(letter=stored))
     announce_change(db, conversation_topic(message.conversation_id))
 
 
@@ -202,4 +234,11 @@ def already_sent(db: Connection, conversation_id: int, client_id: str | None) ->
 
 
 def _find(db: Connection, query: Executable, **values: object) -> list[Message]:
-    return [_MESSAGE.validate_python(dict(row)) for row in db.execute(query, values).mappings()]
+    rows = db.execute(query, values).mappings().all()
+    found = {row["id"]: _MESSAGE.validate_python(dict(row)) for row in rows}
+    if with_files := [row["id"] for row in rows if row["has_files"]]:
+        files = files_sent_with(db, with_files)
+        for message_id in with_files:
+            own = tuple(each for each in files if each.message_id == message_id)
+            found[message_id] = replace(found[message_id], attachments=own)
+    return list(found.values())

@@ -65,6 +65,7 @@ _CARRIED = {
 _CARRIED_SETTINGS = (
     *("notify_emails", "notify_webhook", "emergency_numbers"),
     *("privacy_url", "requires_consent", "requires_second_factor", "retention_days"),
+    "attachments",
 )
 
 

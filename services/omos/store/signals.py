@@ -16,6 +16,7 @@ class Service(StrEnum):
     TRANSLATOR = "translator"
     RETRIEVER = "retriever"
     READER = "reader"
+    LETTERS = "letters"
     HANDOFF = "handoff"
 
 

@@ -3,6 +3,7 @@
 from sqlalchemy import (
     JSON,
     Connection,
+    LargeBinary,
     MetaData,
     Table,
     column,
@@ -15,7 +16,6 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import REGCLASS
 
-# Few enough to hold in memory even where each row is a whole guide.
 _BATCH_ROWS = 200
 # Rate counters stand for people's addresses, and lapse within the hour. Vectors are made again.
 _LEFT_OUT = frozenset({"alembic_version", "rate_counters", "rate_counter_key", "guide_vectors"})
@@ -29,7 +29,8 @@ def copy_rows(source: Connection, target: Connection) -> int:
     for copy in _tables(target):
         original = originals[copy.name]
         query = select(original).order_by(*original.primary_key)
-        rows = source.execute(query.execution_options(yield_per=_BATCH_ROWS))
+        has_files = any(isinstance(each.type, LargeBinary) for each in original.c)
+        rows = source.execute(query.execution_options(yield_per=1 if has_files else _BATCH_ROWS))
         for batch in rows.mappings().partitions():
             target.execute(insert(copy), [dict(row) for row in batch])
             total += len(batch)

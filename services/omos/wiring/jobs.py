@@ -6,7 +6,7 @@ from functools import partial
 
 from omos.answering.ports import Stages
 from omos.chat.german_job import into_german_handler
-from omos.chat.handlers import Triaging, question_handlers, triage_handler
+from omos.chat.handlers import Triaging, first_handlers, question_handlers
 from omos.chat.newcomer_mails import announce_replies
 from omos.chat.one_off_questions import one_off_handlers, one_off_triage_handler
 from omos.chat.sweeps import chat_sweeps
@@ -52,7 +52,7 @@ def build_handlers(database: Database, stages: Stages, settings: Settings) -> li
 
 def triage_handlers(database: Database, triage: Triaging, settings: Settings) -> list[Handler]:
     """For a process whose other models are still loading."""
-    return [triage_handler(database, triage, settings), one_off_triage_handler(triage)]
+    return [*first_handlers(database, triage, settings), one_off_triage_handler(triage)]
 
 
 def build_sweeps(settings: Settings, database: Database) -> list[Sweep]:

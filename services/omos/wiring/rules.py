@@ -14,5 +14,7 @@ def rules_of(settings: Settings, region: str, *, as_served: bool) -> RegionRules
         with opened_database(settings) as database, database.reading() as db:
             return chat_rules(db, region, settings)
     return RegionRules(
-        retention_days=settings.retention_days, sent_outside=sends_messages_outside(settings)
+        retention_days=settings.retention_days,
+        sent_outside=sends_messages_outside(settings),
+        attachments=True,
     )

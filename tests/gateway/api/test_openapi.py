@@ -11,8 +11,8 @@ from tests.support.chat import Newcomer
 from tests.support.stages import ANSWERED, REGION
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
-# Random values would never name a region or an answer that exists.
-EXISTING = {"region": REGION, "sequence": 2}
+# Random values would never name a region, an answer or an upload that exists.
+EXISTING = {"region": REGION, "sequence": 2, "uploads": []}
 
 
 def statuses_of(operation, holder):

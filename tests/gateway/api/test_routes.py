@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
@@ -47,7 +48,7 @@ def test_every_conversation_route_needs_the_token_in_a_header(client, newcomer):
     for path in own:
         for method in paths[path]:
             for headers in ({}, {"Authorization": "Bearer guess"}):
-                url = f"{path.format(sequence=1)}?token={newcomer.token}"
+                url = f"{path.format_map(defaultdict(lambda: 1))}?token={newcomer.token}"
                 assert client.request(method, url, headers=headers).status_code == 401
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from omos.answering.localised_text import say
-from omos.answering.notices import counselors
+from omos.answering.notices import counselors, files
 from omos.domain import OPEN_CASE_GRACE, About, HandoffPolicy, Outcome, RegionRules, Reply
 from omos.language.catalogues import catalogue
 
@@ -30,10 +30,6 @@ _PERSON_TAKES_TIME = "A reply from a counselor can take some time. It appears he
 _LANGUAGES = (
     "You can write in your own language. I understand many languages, but not all equally well. "
     "If the guide is not available in yours, you get a machine translation or the German text."
-)
-_ONLY_TEXT = (
-    "This chat takes only text: no calls, voice messages or photos. "
-    "If typing is hard, use the microphone on your phone's keyboard."
 )
 # As the chat page's catalogue has it.
 _DELETE_BUTTON = "Delete chat"
@@ -68,7 +64,7 @@ def _languages(language: str, rules: RegionRules) -> Iterator[str | None]:
 
 
 def _writing(language: str, rules: RegionRules) -> Iterator[str | None]:
-    yield say(language, _ONLY_TEXT)
+    yield (files.text_and_files_notice if rules.attachments else files.only_text_notice)(language)
 
 
 def _wait(language: str, rules: RegionRules) -> Iterator[str | None]:

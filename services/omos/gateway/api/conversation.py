@@ -1,9 +1,10 @@
 """Starting, writing in, reading, downloading and deleting a conversation."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Query, Request
-from fastapi.responses import PlainTextResponse
+from fastapi import Query, Request, Response
+from fastapi.responses import PlainTextResponse, StreamingResponse
 from pydantic import BaseModel, Field, StrictBool
 
 from omos.chat.arrivals import accept_message, examine
@@ -11,11 +12,13 @@ from omos.chat.consent import Consent
 from omos.chat.devices import add_device, conversation_for
 from omos.chat.retention import delete_conversation
 from omos.chat.transcript import transcript
+from omos.chat.uploads import MAX_FILES
 from omos.counselor_handoff.case_language import follow_choice
 from omos.domain import MAX_MESSAGE_CHARACTERS
 from omos.gateway.api.access import ThisDevice, api_router
 from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import (
+    CLIENT_ID,
     MAX_SEQUENCE,
     Admission,
     ConversationView,
@@ -25,6 +28,7 @@ from omos.gateway.api.shapes import (
     Stretch,
     conversation_view,
 )
+from omos.gateway.attachments import zipped_chat
 from omos.gateway.backend import ClientAddress, TheBackend
 from omos.gateway.errors import remember_asker
 from omos.gateway.live import EventStream, wake_ups
@@ -38,6 +42,7 @@ from omos.store.conversations import (
 from omos.store.signals import conversation_topic
 from omos.store.tokens import new_token, token_hash
 
+_ZIP = "application/zip"
 _EVENT_SCHEMA = {"type": "object", "properties": {"event": {"const": "changed"}}}
 
 router = api_router("conversation")
@@ -55,10 +60,17 @@ class NewConversation(BaseModel):
 
 class NewMessage(BaseModel):
     # The limits are checked with the text's other faults, which gives the better sentence.
-    text: str = Field(json_schema_extra={"minLength": 1, "maxLength": MAX_MESSAGE_CHARACTERS})
+    text: str = Field(
+        "",
+        description="May be empty only with `uploads`.",
+        json_schema_extra={"maxLength": MAX_MESSAGE_CHARACTERS},
+    )
+    uploads: tuple[Annotated[str, Field(pattern=CLIENT_ID)], ...] = Field(
+        (), max_length=MAX_FILES, description="The ids of uploaded files, read as one letter."
+    )
     client_id: str | None = Field(
         None,
-        pattern=r"^[A-Za-z0-9_-]{1,64}$",
+        pattern=CLIENT_ID,
         description="Your own id for the message. Sending it again stores nothing twice.",
     )
     language: LanguageCode | None = Field(None, description="Changes the interface language.")
@@ -105,12 +117,13 @@ def send_message(
     new: NewMessage, device: ThisDevice, backend: TheBackend, address: ClientAddress
 ) -> MessageView:
     """Store the message. Its reply follows in the conversation, whatever fails from here on."""
-    arrival = examine(new.text, new.language or device.conversation.language, new.client_id)
+    language = new.language or device.conversation.language
+    arrival = examine(new.text, language, new.client_id, has_files=bool(new.uploads))
     with backend.database.writing() as db:
         message = accept_message(
             db,
             device.conversation.id,
-            arrival,
+            replace(arrival, uploads=new.uploads),
             backend.limits,
             address,
             consent=Consent.GIVEN if new.accepts_privacy_notice else Consent.UNSTATED,
@@ -145,13 +158,23 @@ async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventS
     return wake_ups(backend, [conversation_topic(device.conversation.id)], is_signed_in)
 
 
-@router.get("/conversation/download", response_class=PlainTextResponse)
-def download_conversation(device: ThisDevice, backend: TheBackend) -> PlainTextResponse:
-    """The conversation as a text file."""
+@router.get(
+    "/conversation/download",
+    response_class=PlainTextResponse,
+    responses={200: {"content": {_ZIP: {}}}},
+)
+def download_conversation(
+    device: ThisDevice, backend: TheBackend, with_files: bool = False
+) -> Response:
+    """The conversation as text or, `with_files`, as a ZIP file of that text and all its files."""
     with backend.database.reading() as db:
         messages = read_messages(db, device.conversation.id)
     # Without the byte-order mark, phones guess the encoding and garble Arabic and Cyrillic.
     text = "\N{BYTE ORDER MARK}" + transcript(messages, device.conversation.language)
+    if with_files:
+        files = [each for message in messages for each in message.attachments]
+        headers = {"Content-Disposition": "attachment; filename=chat.zip"}
+        return StreamingResponse(zipped_chat(backend.database, text, files), 200, headers, _ZIP)
     return PlainTextResponse(text, headers={"Content-Disposition": "attachment; filename=chat.txt"})
 
 

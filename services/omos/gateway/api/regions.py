@@ -6,16 +6,27 @@ from pydantic import BaseModel, Field, HttpUrl
 from sqlalchemy import Connection
 
 from omos.answering.emergency_numbers import emergency_numbers
+from omos.chat.uploads import MAX_FILES
 from omos.domain import OPEN_CASE_GRACE, EmergencyNumber, Guide, HandoffPolicy
 from omos.gateway.api.access import api_router
 from omos.gateway.api.shapes import LanguageCode
 from omos.gateway.backend import Backend, TheBackend
 from omos.language.languages import GERMAN
+from omos.letters.admission import MAX_BYTES, MAX_MEGAPIXELS, MAX_PAGES, MediaType
 from omos.regions.papers import paper_links
 from omos.regions.region_settings import OpeningHours, get_region_settings, is_staffed
 from omos.store.database import NotFoundError, now
 
 router = api_router("regions")
+
+
+class AttachmentLimits(BaseModel):
+    max_bytes: int = Field(MAX_BYTES, description="Of one file.")
+    max_megapixels: int = MAX_MEGAPIXELS
+    max_pages: int = Field(MAX_PAGES, description="Of all the files of one message.")
+    max_per_message: int = MAX_PAGES
+    max_per_conversation: int = MAX_FILES
+    media_types: tuple[MediaType, ...] = tuple(MediaType)
 
 
 class RegionView(BaseModel):
@@ -34,6 +45,7 @@ class RegionView(BaseModel):
     open_now: bool | None
     emergency_numbers: tuple[EmergencyNumber, ...]
     offers_mail: bool = Field(description="Whether a reply can be announced by e-mail.")
+    attachments: AttachmentLimits | None = Field(description="Null where no files are taken.")
     retention_days: int
     open_case_days: int = Field(
         description="An open case adds up to so many. An appointment holds until it is past."
@@ -76,6 +88,7 @@ def region_view(db: Connection, backend: Backend, region: str, language: str) ->
         open_now=settings.is_open(now(db)),
         emergency_numbers=emergency_numbers(language, settings.rules),
         offers_mail=bool(backend.settings.smtp_host),
+        attachments=AttachmentLimits() if settings.attachments else None,
         retention_days=settings.retention_days or backend.settings.retention_days,
         open_case_days=OPEN_CASE_GRACE.days,
     )

@@ -17,6 +17,7 @@ from omos.domain import (
     Choice,
     EmergencyNumber,
     HandoffPolicy,
+    Legibility,
     LineKind,
     Link,
     Outcome,
@@ -27,6 +28,7 @@ from omos.domain import (
 )
 from omos.jobs import job_queue
 from omos.language import languages
+from omos.letters.letter import MarkKind
 from omos.regions.region_settings import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
 from omos.staff.accounts import get_account
 from omos.store.conversations import (
@@ -40,6 +42,7 @@ from omos.store.conversations import (
 from omos.store.database import now
 
 MAX_SEQUENCE = 2**31 - 1
+CLIENT_ID = r"^[A-Za-z0-9_-]{1,64}$"
 
 LanguageCode = Annotated[
     str,
@@ -72,6 +75,36 @@ class QuoteView(_Shape):
     links: tuple[Link, ...] = Field(description="Each `text` stands in `original`.")
 
 
+class AttachmentView(_Shape):
+    id: int
+    name: str | None
+    media_type: str = Field(description="A photo is kept as a JPEG, without its metadata.")
+    size_bytes: int
+    pages: int
+
+
+class _WordingView(_Shape):
+    text: str = Field(description="Read by machine. `[?]` follows each word that is unsure.")
+    translation: str | None = Field(description="By machine, into `translated_into`.")
+
+
+class MarkView(_WordingView):
+    kinds: tuple[MarkKind, ...]
+    page: int = Field(description="The position in `pages`.")
+
+
+class LetterPageView(_WordingView):
+    legibility: Legibility
+    is_recognised: bool = Field(description="False for a PDF's own text.")
+
+
+class LetterView(_Shape):
+    language: str
+    translated_into: str | None
+    marks: tuple[MarkView, ...] = Field(description="What is quoted from the letter.")
+    pages: tuple[LetterPageView, ...] = Field(description="Of all the files, in order.")
+
+
 class ReplyView(_Shape):
     outcome: Outcome
     reason: Reason | None
@@ -85,6 +118,7 @@ class ReplyView(_Shape):
     numbers: tuple[EmergencyNumber, ...]
     need: str | None = Field(description="The id of what was asked, if it was recognised.")
     choices: tuple[Choice, ...] = Field(description="To pick one, send its `label` as a message.")
+    letter: LetterView | None = Field(None, description="What was read in the question's files.")
 
 
 class AppointmentView(_Shape):
@@ -101,7 +135,7 @@ class MessageView(_Shape):
     sequence: int
     author: Author
     created_at: datetime
-    text: str = Field(description="Plain text, never HTML. Empty for an event.")
+    text: str = Field(description="Plain text, never HTML. Empty for an event, or files alone.")
     language: str | None
     client_id: str | None
     original: str | None = Field(None, description="The German behind a translated reply.")
@@ -110,6 +144,7 @@ class MessageView(_Shape):
     reply: ReplyView | None
     answers: int | None = Field(description="The sequence number of the bot's question.")
     helpful: bool | None
+    attachments: tuple[AttachmentView, ...]
     appointment: AppointmentView | None = Field(None, description="`text` says the same in words.")
 
     @classmethod
@@ -118,6 +153,8 @@ class MessageView(_Shape):
         view.appointment = AppointmentView.model_validate(appointment) if appointment else None
         if message.author is Author.COUNSELOR and message.german != message.text:
             view.original = message.german
+        if view.reply and message.letter:
+            view.reply.letter = LetterView.model_validate(message.letter)
         return view
 
 
@@ -185,7 +222,7 @@ def conversation_view(
     db: Connection, conversation_id: int, stretch: Stretch = _EVERYTHING
 ) -> ConversationView:
     # In this order, a client is never told that the bot is done without being given its reply.
-    is_working = job_queue.first_question(db, conversation_id) is not None
+    is_working = job_queue.is_answering(db, conversation_id)
     conversation = get_conversation(db, conversation_id)
     end = min(conversation.last_sequence, (stretch.before or MAX_SEQUENCE) - 1)
     after = max(stretch.after, end - (stretch.last or end))

@@ -78,6 +78,7 @@ def chat_page(
         policy=settings.handoff.value,
         privacy_url=settings.privacy_url,
         requires_consent=settings.requires_consent,
+        takes_files=settings.attachments,
         papers=here.papers if here else PaperLinks(),
         retention_days=settings.retention_days or backend.settings.retention_days,
         open_case_days=OPEN_CASE_GRACE.days,

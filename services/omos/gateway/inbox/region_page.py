@@ -27,7 +27,7 @@ from omos.regions.region_settings import (
 from omos.staff.accounts import Account
 
 _FORM = "region/settings.html"
-_SWITCHES = ("requires_consent", "notify_webhook", "requires_second_factor")
+_SWITCHES = ("requires_consent", "notify_webhook", "requires_second_factor", "attachments")
 
 router = APIRouter()
 
@@ -140,6 +140,7 @@ def _surroundings(backend: Backend, pages: Pages, admin: Account, region: str) -
         "name": pages.gettext("Name of the region"),
         "privacy_url": pages.gettext("Link to the privacy notice"),
         "requires_consent": pages.gettext("It must be accepted before the first message"),
+        "attachments": pages.gettext("Allow photos and PDFs"),
         "handoff": pages.gettext("Hand-off to a person"),
         "state": pages.gettext("State, for its public holidays"),
         "notify_about": pages.gettext("Notify about"),

@@ -8,19 +8,18 @@ staff or settings either, its case is filed under `unknown`.
 from dataclasses import asdict, replace
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, File, Form, Request, Response, UploadFile
+from fastapi import APIRouter, FastAPI, File, Form, Path, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy import Connection
-from sqlalchemy.exc import IntegrityError
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 
 from omos.answering.emergency_numbers import emergency_numbers
-from omos.chat.arrivals import Arrival, accept_message, examine
-from omos.chat.consent import Consent
-from omos.chat.devices import add_device, conversation_for
+from omos.chat.arrivals import Arrival, examine
+from omos.chat.devices import conversation_for
 from omos.chat.first_check import stated_emergency
+from omos.chat.uploads import FILE_SECONDS, AttachmentsOffError
 from omos.domain import (
     MAX_MESSAGE_CHARACTERS,
     InputError,
@@ -29,25 +28,26 @@ from omos.domain import (
     checked_message,
     cleaned,
 )
-from omos.gateway.api.regions import served_guide
 from omos.gateway.api.shapes import LanguageCode
+from omos.gateway.attachments import file_response
 from omos.gateway.backend import Backend, ClientAddress, TheBackend
 from omos.gateway.errors import needs_numbers, status_of
+from omos.gateway.integreat import app_files
+from omos.gateway.integreat.app_sender import Sender
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import AppMessage, app_messages
 from omos.gateway.proxies import public_address
+from omos.gateway.punctuality import more_time
+from omos.gateway.safeguards import MAX_BODY_BYTES, too_large
 from omos.jobs import job_queue
 from omos.language.languages import GERMAN
-from omos.regions.region_settings import UNKNOWN_REGION, get_region_settings, is_known_region
+from omos.regions.region_settings import get_region_settings
+from omos.store.attachments import Attachment
 from omos.store.conversations import (
-    Author,
-    create_conversation,
-    lock_conversation,
     read_messages,
 )
 from omos.store.database import NotFoundError
 from omos.store.rate_limits import RateLimitedError
-from omos.triage.phrases import danger_in, is_cry
 
 APP_PREFIX = "/api/v3"
 
@@ -89,7 +89,16 @@ def read_chat(region: str, device_id: str, request: Request, backend: TheBackend
         conversation = conversation_for(db, token)
     if conversation is None:
         raise NotFoundError("There is no chat yet; the first message starts one.")
-    return _chat_response(request, backend, conversation.id)
+    return _chat_response(request, backend, conversation.id, token)
+
+
+@_router.get("/files/{attachment_id}/{key}")
+def download_file(
+    attachment_id: Annotated[int, Path(ge=1, lt=2**63)], key: str, backend: TheBackend
+) -> Response:
+    with backend.database.reading() as db:
+        conversation_id = app_files.conversation_opened_by(db, attachment_id, key)
+        return file_response(db, conversation_id, attachment_id)
 
 
 @_router.post(f"{_CHAT}/")
@@ -103,21 +112,26 @@ def post_message(
     backend: TheBackend,
     address: ClientAddress,
     message: Annotated[str, Form()] = "",
-    attachment: Annotated[UploadFile | None, File()] = None,
+    attachment: Annotated[list[UploadFile] | None, File()] = None,
 ) -> Response:
     token = device_token(region, device_id)
-    if attachment and not (danger_in(message[:_LONGEST_EMERGENCY]) or is_cry(message)):
-        raise InputError("This chat takes no files; send the message without the attachment.")
+    files = [app_files.Received(f.file.read(), f.filename) for f in attachment or () if f.filename]
     if region in backend.guides:
         with backend.database.reading() as db:
             # Should the message be refused, the numbers are then the region's.
             request.state.rules = get_region_settings(db, region).rules
-    arrival = _examine(message, language)
-    try:
-        conversation_id = _accept(backend, region, token, arrival, address)
-    except IntegrityError:  # Two first messages at once; by now the other has started the chat.
-        conversation_id = _accept(backend, region, token, arrival, address)
-    return _chat_response(request, backend, conversation_id)
+    if len(message) > MAX_BODY_BYTES:
+        raise too_large()
+    sender = Sender(backend, region, token, address)
+    arrival = _examine(message, language, has_files=bool(files))
+    if files and not arrival.emergency:
+        with more_time(request, FILE_SECONDS):
+            return _chat_response(request, backend, sender.send(arrival, files), token)
+    conversation_id = sender.send(arrival)
+    response = _chat_response(request, backend, conversation_id, token)
+    if files:
+        response.background = BackgroundTask(sender.send_after, conversation_id, language, files)
+    return response
 
 
 @_router.options(f"{_CHAT}/")
@@ -126,54 +140,31 @@ async def allow_other_origins() -> Response:
     return Response(status_code=204, headers=_CORS)
 
 
-def _examine(text: str, language: str) -> Arrival:
+def _examine(text: str, language: str, *, has_files: bool) -> Arrival:
     """The app has no length limit and shows no refusal's text, so an emergency may be too long."""
     if MAX_MESSAGE_CHARACTERS < len(cleaned(text)) <= _LONGEST_EMERGENCY:
         beginning = examine(cleaned(text)[:MAX_MESSAGE_CHARACTERS], language)
         if emergency := stated_emergency(text, beginning.language):
             whole = checked_message(text, _LONGEST_EMERGENCY)
             return replace(beginning, text=whole, language=emergency.language, emergency=emergency)
-    return examine(text, language)
+    return examine(text, language, has_files=has_files)
 
 
-def _accept(backend: Backend, region: str, token: str, arrival: Arrival, address: str) -> int:
-    with backend.database.writing() as db:
-        conversation = conversation_for(db, token)
-        if conversation is None:
-            if not arrival.emergency:
-                served_guide(backend, region)
-            elif region not in backend.guides and not is_known_region(db, region):
-                # A name from the address must not become a label of the metrics.
-                region = UNKNOWN_REGION
-            # Counted apart from messages, so that a busy address can still report an emergency.
-            backend.limits.per_address.spend(db, f"new chats:{address}")
-            conversation = create_conversation(db, region, arrival.ui_language)
-            add_device(db, conversation.id, token)
-        if not _is_resent(db, conversation.id, arrival):
-            accept_message(
-                db, conversation.id, arrival, backend.limits, address, consent=Consent.ELSEWHERE
-            )
-    return conversation.id
+def _chat_response(
+    request: Request, backend: Backend, conversation_id: int, token: str
+) -> Response:
+    def link_to(file: Attachment) -> str:
+        key = app_files.file_key(token, file)
+        return public_address(request, f"{APP_PREFIX}/files/{file.id}/{key}")
 
-
-def _is_resent(db: Connection, conversation_id: int, arrival: Arrival) -> bool:
-    """The app's retry has no key. Once there is a reply, the same words are a new message."""
-    lock_conversation(db, conversation_id)
-    if job_queue.first_question(db, conversation_id) is None:
-        return False
-    last = read_messages(db, conversation_id)[-1]
-    return last.author is Author.NEWCOMER and last.text == arrival.text
-
-
-def _chat_response(request: Request, backend: Backend, conversation_id: int) -> Response:
     with backend.database.reading() as db:
         # In this order, a reply that lands in between is not left for the slow poll to find.
-        is_typing = job_queue.first_question(db, conversation_id) is not None
+        is_typing = job_queue.is_answering(db, conversation_id)
         messages = read_messages(db, conversation_id)
     chat = _Chat(
         chatbot_typing=is_typing,
         ticket_url=public_address(request, "/inbox/"),
-        messages=app_messages(messages),
+        messages=app_messages(messages, link_to),
     )
     return JSONResponse(chat.model_dump(), headers=_CORS)
 
@@ -187,7 +178,10 @@ async def _refusal(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         status, text = 400, "Give a language code in the path, and the text as the field message."
     elif isinstance(error, OmosError):
-        status, text = 400 if isinstance(error, InputError) else status_of(error), str(error)
+        status, text = (
+            400 if isinstance(error, InputError | AttachmentsOffError) else status_of(error),
+            str(error),
+        )
     else:
         status, text = 500, "Something went wrong in OMoS; try again."
     body: dict[str, object] = {"error": text}

@@ -1,6 +1,6 @@
 """A conversation as the app's list of messages. What it has once shown never changes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
@@ -8,9 +8,18 @@ from pydantic import BaseModel
 
 from omos.answering.notices import machine_translated_notice
 from omos.domain import Outcome
-from omos.gateway.integreat.markup import answer_html, linked_html, numbers_html, text_html
+from omos.gateway.integreat.markup import (
+    answer_html,
+    file_html,
+    letter_html,
+    linked_html,
+    marks_html,
+    numbers_html,
+    text_html,
+)
 from omos.language.catalogues import catalogue
 from omos.language.languages import GERMAN
+from omos.store.attachments import Attachment
 from omos.store.conversations import Author, Event, Message
 
 # A counselor's message may become two: the original and its translation.
@@ -19,6 +28,7 @@ _TICK = timedelta(milliseconds=1)
 # The app can pin nothing, so for this long the bot's later replies repeat an emergency's numbers.
 _NUMBERS_STAY = timedelta(hours=1)
 _NUMBERS_REPEATED = 3
+LinkTo = Callable[[Attachment], str]
 _WAITING = "Your chat is waiting for the next free person."
 # In the chat page's words. An appointment and its cancellation are messages already.
 EVENT_TEXTS = {
@@ -40,7 +50,7 @@ class AppMessage(BaseModel):
     role: Literal["user", "agent"]
 
 
-def app_messages(messages: Iterable[Message]) -> list[AppMessage]:
+def app_messages(messages: Iterable[Message], link_to: LinkTo) -> list[AppMessage]:
     shown = []
     language = GERMAN
     moment = datetime.min.replace(tzinfo=UTC)
@@ -51,7 +61,7 @@ def app_messages(messages: Iterable[Message]) -> list[AppMessage]:
             language = message.language or language
         if message.reply and message.reply.outcome is Outcome.EMERGENCY:
             alarm = message
-        for number, (author, content) in enumerate(_parts(message, language)):
+        for number, (author, content) in enumerate(_parts(message, language, link_to)):
             # The app sorts by time, and the clocks of two replicas may differ.
             moment = max(message.created_at, moment + _TICK)
             shown.append(
@@ -74,15 +84,20 @@ def _reminder(message: Message, alarm: Message | None) -> str:
     return numbers_html(alarm.reply.numbers[:_NUMBERS_REPEATED]) if is_recent else ""
 
 
-def _parts(message: Message, language: str) -> Iterator[tuple[Author, str]]:
+def _parts(message: Message, language: str, link_to: LinkTo) -> Iterator[tuple[Author, str]]:
     """Whose avatar each part has, and its HTML."""
     if message.author is Author.NEWCOMER:
-        yield Author.NEWCOMER, text_html(message.text)
+        files = "".join(file_html(each.file_name) for each in message.attachments)
+        yield Author.NEWCOMER, files + text_html(message.text)
+    elif message.reply and message.letter:
+        answer = answer_html(message.reply, numbered=True)
+        yield Author.BOT, marks_html(message.letter) + answer + letter_html(message.letter)
     elif message.reply:
         yield Author.BOT, answer_html(message.reply, numbered=True)
     elif message.author is Author.COUNSELOR:
         original = message.german or message.text
-        yield Author.COUNSELOR, linked_html(original)
+        files = "".join(file_html(each.file_name, link_to(each)) for each in message.attachments)
+        yield Author.COUNSELOR, files + linked_html(original)
         if original != message.text:
             notice = text_html(machine_translated_notice(message.language or language))
             yield Author.BOT, f"{linked_html(message.text)}<br><small>{notice}</small>"

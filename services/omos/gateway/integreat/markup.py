@@ -6,9 +6,11 @@ from html import escape
 from itertools import groupby
 from urllib.parse import urlsplit
 
+from omos.answering.notices import machine_translated_notice
 from omos.chat.quotations import by_heading, by_page, tappable_links, untranslated
 from omos.domain import Choice, EmergencyNumber, LineKind, Link, PageLink, Quote, Reply
 from omos.gateway.integreat.digit_order import with_digits_in_order
+from omos.store.readings import Reading, Wording
 
 _WEB_ADDRESS = re.compile(r"""(https?://[^\s<>"']*[^\s<>"'.,;:!?)\]،؟])""")
 _OWN_NUMBER = re.compile(r"\d{1,3}[.)] ")
@@ -39,6 +41,37 @@ def answer_html(reply: Reply, *, numbered: bool = False) -> str:
 
 def numbers_html(numbers: Iterable[EmergencyNumber]) -> str:
     return with_digits_in_order(f"<p><small>{'<br>'.join(map(_number_html, numbers))}</small></p>")
+
+
+def file_html(name: str, url: str = "") -> str:
+    return f"<p>\N{PAPERCLIP} {_link(url, name)}</p>"
+
+
+def marks_html(letter: Reading) -> str:
+    """The words that are quoted from a letter, each with its original below a translation."""
+    parts = [f"<blockquote>{_wording(each)}</blockquote>" for each in letter.marks]
+    if letter.translated_into:
+        parts.append(
+            f"<p><small>{escape(machine_translated_notice(letter.translated_into))}</small></p>"
+        )
+    return with_digits_in_order("".join(parts))
+
+
+def letter_html(letter: Reading) -> str:
+    """The whole text, folded page by page."""
+    folded = (
+        f"<details><summary>\N{PAGE FACING UP} {number}</summary>{_wording(page)}</details>"
+        for number, page in enumerate(letter.pages, 1)
+        if page.text
+    )
+    return with_digits_in_order("".join(folded))
+
+
+def _wording(words: Wording) -> str:
+    if words.translation is None:
+        return f"<p dir='auto'>{_escaped(words.text)}</p>"
+    original = f"<p dir='auto'><small>{_escaped(words.text)}</small></p>"
+    return f"<p dir='auto'>{_escaped(words.translation)}</p>{original}"
 
 
 def _escaped(text: str) -> str:

@@ -14,6 +14,8 @@ conversations = numbered_table(
     Column("last_message_at", Moment, nullable=False, index=True),
     # Whether its privacy notice said that a case or an appointment postpones the deletion.
     Column("may_be_held", Boolean, nullable=False, server_default=false()),
+    # The Integreat app has no button for files, so nobody there is asked for one.
+    Column("is_in_app", Boolean, nullable=False, server_default=false()),
 )
 
 devices = Table(
@@ -45,6 +47,8 @@ messages = numbered_table(
     Column("german", Text),
     # The bot's whole reply, with the page and model versions behind it.
     Column("reply", JSON(none_as_null=True)),
+    # What was read in a newcomer's files. The bot's reply has a copy, which never changes.
+    Column("letter", JSON(none_as_null=True)),
     Column("event", Text),
     mention_of("account_id", "accounts"),
     Column("helpful", Boolean),

@@ -1,0 +1,44 @@
+"""What was read in a message's files, as newcomer and counselor are shown it."""
+
+from dataclasses import dataclass
+
+from omos.domain import Enclosure, Legibility
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wording:
+    """Words of a letter. Each that may be misread has `[?]` behind it."""
+
+    text: str
+    # By machine, into the newcomer's language and, if the letter is not German, for the desk.
+    translation: str | None = None
+    german: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadPage(Wording):
+    legibility: Legibility
+    # False for a PDF's own text.
+    is_recognised: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadMark(Wording):
+    # Of sender, subject, deadline, appointment and sum.
+    kinds: tuple[str, ...]
+    # The position in `pages`.
+    page: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    language: str
+    translated_into: str | None = None
+    marks: tuple[ReadMark, ...]
+    # Those of all the message's files, in order.
+    pages: tuple[ReadPage, ...]
+    enclosure: Enclosure
+
+    @property
+    def has_text(self) -> bool:
+        return any(page.text for page in self.pages)
