@@ -68,6 +68,11 @@ services:
     <<: *worker
     command: [worker, reader, --host, 0.0.0.0, --port, "8001"]
 
+  letters:
+    <<: *worker
+    command: [worker, letters, --host, 0.0.0.0, --port, "8001"]
+    volumes: []
+
   handoff:
     <<: *worker
     command: [worker, handoff, --host, 0.0.0.0, --port, "8001"]

@@ -12,6 +12,7 @@ groups:
           or absent(omos_redis_up{component="translator"})
           or absent(omos_redis_up{component="retriever"})
           or absent(omos_redis_up{component="reader"})
+          or absent(omos_redis_up{component="letters"})
           or absent(omos_redis_up{component="handoff"})
         for: 3m
         labels: {severity: critical}
@@ -68,6 +69,16 @@ groups:
         annotations:
           summary: A job of the stage {{ $labels.stage }} was given up.
           runbook: docs/monitoring.md#omosjobsgivenup
+
+      - alert: OmosLettersUnread
+        expr: |
+          sum(increase(omos_letter_pages_total{legibility="unread"}[6h])) >= 3
+          unless sum(increase(omos_letter_pages_total{legibility!="unread"}[6h]))
+          > 2 * sum(increase(omos_letter_pages_total{legibility="unread"}[6h]))
+        labels: {severity: warning}
+        annotations:
+          summary: Text recognition fails on a third or more of the letters' pages.
+          runbook: docs/monitoring.md#omoslettersunread
 
       - alert: OmosGatewayErrors
         expr: sum(increase(omos_http_responses_total{status=~"5.."}[10m])) > 10

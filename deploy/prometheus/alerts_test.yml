@@ -10,6 +10,7 @@ tests:
       - {series: 'omos_redis_up{component="gateway"}', values: 1x20}
       - {series: 'omos_redis_up{component="translator"}', values: 1x20}
       - {series: 'omos_redis_up{component="retriever"}', values: 1x20}
+      - {series: 'omos_redis_up{component="letters"}', values: 1x20}
       - {series: 'omos_redis_up{component="handoff"}', values: 1x20}
       - {series: 'omos_redis_up{component="reader", instance="a"}', values: 1 stale}
       - {series: 'omos_redis_up{component="reader", instance="b"}', values: 1x9 stale}
@@ -165,3 +166,18 @@ tests:
       - eval_time: 21m
         expr: count by (dataset) (ALERTS{alertstate="firing", alertname="OmosEvaluationDropped"})
         exp_samples: [{labels: '{dataset="de"}', value: 1}]
+
+  - name: unread pages count only where few are read
+    interval: 1m
+    input_series:
+      - {series: 'omos_letter_pages_total{legibility="read"}', values: 0+1x20 20x40}
+      - {series: 'omos_letter_pages_total{legibility="unread"}', values: 0x15 0+1x45}
+    alert_rule_test:
+      - {eval_time: 21m, alertname: OmosLettersUnread}
+      - eval_time: 40m
+        alertname: OmosLettersUnread
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Text recognition fails on a third or more of the letters' pages.
+              runbook: docs/monitoring.md#omoslettersunread

@@ -10,6 +10,6 @@ scrape_configs:
     # A service's name resolves to all its replicas.
     dns_sd_configs:
       - {type: A, port: 8000, names: [gateway]}
-      - {type: A, port: 8001, names: [translator, retriever, reader, handoff]}
+      - {type: A, port: 8001, names: [translator, retriever, reader, letters, handoff]}
     relabel_configs:
       - {source_labels: [__meta_dns_name], target_label: component}

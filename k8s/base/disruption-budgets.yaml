@@ -48,3 +48,13 @@ spec:
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels: {app.kubernetes.io/name: omos, app.kubernetes.io/component: handoff}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: letters
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: omos, app.kubernetes.io/component: letters}

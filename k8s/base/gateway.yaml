@@ -15,7 +15,8 @@ spec:
           ports: [{name: http, containerPort: 8000}]
           resources:
             requests: {cpu: 250m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            # It opens two uploaded files at once, each in at most 1 GB.
+            limits: {memory: 3Gi}
           startupProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5

@@ -36,6 +36,6 @@ patches:
   - path: patches/service.yaml
     target: {kind: Deployment}
   - path: patches/worker.yaml
-    target: {kind: Deployment, name: translator|retriever|reader|handoff}
+    target: {kind: Deployment, name: translator|retriever|reader|handoff|letters}
   - path: patches/models.yaml
     target: {kind: Deployment, name: translator|retriever|reader}

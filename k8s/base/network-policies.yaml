@@ -28,7 +28,7 @@ spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: omos}
     matchExpressions:
-      - {key: app.kubernetes.io/component, operator: NotIn, values: [migrate, retention]}
+      - {key: app.kubernetes.io/component, operator: NotIn, values: [letters, migrate, retention]}
   policyTypes: [Egress]
   egress:
     # Public addresses only, which leaves out the cloud's metadata service and your own network.

@@ -71,3 +71,22 @@ spec:
           resources:
             requests: {cpu: 100m, memory: 256Mi}
             limits: {memory: 768Mi}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: letters
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: omos, app.kubernetes.io/component: letters}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/component: letters}
+    spec:
+      containers:
+        - name: omos
+          args: [worker, letters, --host, 0.0.0.0, --port, "8001"]
+          resources:
+            requests: {cpu: "1", memory: 512Mi}
+            # Opening a page and recognising its text may take 1 GB each.
+            limits: {memory: 2560Mi}

@@ -175,7 +175,7 @@ def test_only_the_job_that_failed_raises_an_alert(day):
 def test_each_autoscaling_query_gives_one_value(day):
     scaled = objects(EVERYTHING, "ScaledObject")
 
-    assert scaled.keys() == {"translator", "retriever", "reader"}
+    assert scaled.keys() == {"translator", "retriever", "reader", "letters"}
     for name, each in scaled.items():
         query = each["spec"]["triggers"][0]["metadata"]["query"]
         assert f'service="{name}"' in query

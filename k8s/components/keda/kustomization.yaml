@@ -1,4 +1,4 @@
-# Scales the workers with a model by the wait of their oldest job. It needs KEDA and Prometheus.
+# Scales the busy workers by the wait of their oldest job. It needs KEDA and Prometheus.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources: [scaled-objects.yaml]

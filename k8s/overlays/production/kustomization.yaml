@@ -15,7 +15,7 @@ components:
 images:
   - {name: omos, newName: omos, newTag: local}
 
-# KEDA sets the other three. Without it, list them here.
+# KEDA sets the other four. Without it, list them here.
 replicas:
   - {name: gateway, count: 3}
   - {name: handoff, count: 2}

@@ -35,3 +35,6 @@ patches:
     patch: |
       - {op: replace, path: /spec/strategy/rollingUpdate, value: {maxUnavailable: 1, maxSurge: 0}}
       - {op: replace, path: /spec/template/spec/containers/0/resources/requests/cpu, value: 500m}
+  - target: {kind: Deployment, name: letters}
+    patch: |
+      - {op: replace, path: /spec/template/spec/containers/0/resources/requests/cpu, value: 50m}
