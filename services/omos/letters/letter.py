@@ -9,6 +9,10 @@ from omos.domain import Enclosure, Legibility
 UNSURE = "[?]"
 
 
+def plain(text: str) -> str:
+    return text.replace(UNSURE, "")
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Paragraph:
     """Its text has a line end only where one was meant, as in an address."""

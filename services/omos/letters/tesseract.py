@@ -4,7 +4,9 @@ import io
 import os
 import shutil
 import subprocess
-from itertools import groupby
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import accumulate, chain, groupby
 
 from PIL import Image
 
@@ -53,6 +55,20 @@ def recognise(image: Image.Image, language: str, division: int) -> list[list[Wor
     rows = (row.split("\t") for row in table.splitlines())
     words = (row for row in rows if row[0] == _WORD_LEVEL and row[11].strip())
     return [list(map(_word, line)) for _, line in groupby(words, key=lambda row: row[2:5])]
+
+
+def recognise_each(strips: Sequence[Image.Image], language: str) -> list[list[Word]]:
+    """The words of each strip. They are read as one picture, since a start takes long."""
+    gap = min(strip.height for strip in strips) // 2
+    tops = list(accumulate((strip.height + gap for strip in strips), initial=gap))
+    stack = Image.new("L", (max(strip.width for strip in strips) + 2 * gap, tops[-1]), "white")
+    for strip, top in zip(strips, tops, strict=False):
+        stack.paste(strip, (gap, top))
+    found: list[list[Word]] = [[] for _ in strips]
+    for word in chain.from_iterable(recognise(stack, language, BLOCK)):
+        position = bisect(tops, (word.top + word.bottom + gap) / 2, 1, len(strips)) - 1
+        found[position].append(word)
+    return found
 
 
 def _word(row: list[str]) -> Word:

@@ -1,0 +1,1 @@
+"""How well invented letters are read from spoilt photos."""

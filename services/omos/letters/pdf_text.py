@@ -1,0 +1,71 @@
+"""The text that a PDF's page holds itself."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import Any
+
+from pypdfium2 import raw
+
+from omos.guide.sources.office.pdf import Glyph, by_line, glyphs_of, printed_line, runs_leftward
+from omos.guide.sources.office.pdf_layout import RAISED
+from omos.letters.words import Word
+
+# A scanner's stamp or a page number is not yet a text.
+_FEWEST_LETTERS = 40
+# Nor is a heading above a scanned letter.
+_FEWEST_BESIDE_A_PICTURE = 300
+_LARGE_PICTURE_SHARE = 0.25
+_MOST_UNKNOWN_SHARE = 0.02
+
+
+def own_lines(page: Any) -> list[list[Word]] | None:
+    """None where the page has to be read as a picture."""
+    glyphs = list(glyphs_of(page))
+    lines = [line for line in by_line(glyphs) if not runs_leftward(line)]
+    letters = sum(map(len, lines))
+    unknown = sum(glyph.text == "\ufffd" for glyph in glyphs)
+    if letters < _FEWEST_LETTERS or unknown > _MOST_UNKNOWN_SHARE * letters:
+        return None
+    return None if _is_a_scan(page, letters) else [list(_words(line)) for line in lines]
+
+
+def _is_a_scan(page: Any, letters: int) -> bool:
+    """A scanner hides its own reading in or under the picture, and marks none of its doubts."""
+    width, height = page.get_size()
+    visible = hidden = 0
+    has_picture = False
+    for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_TEXT]):
+        if each.type == raw.FPDF_PAGEOBJ_TEXT:
+            mode = raw.FPDFTextObj_GetTextRenderMode(each)
+            hidden += mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            visible += mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            continue
+        left, bottom, right, top = each.get_bounds()
+        share = (right - left) * (top - bottom) / (width * height)
+        has_picture |= share > _LARGE_PICTURE_SHARE
+        if share > 1 - _LARGE_PICTURE_SHARE:
+            visible, hidden = 0, hidden + visible
+    return hidden > visible or (has_picture and letters < _FEWEST_BESIDE_A_PICTURE)
+
+
+def _words(line: Sequence[Glyph]) -> Iterator[Word]:
+    baseline = median(glyph.across for glyph in line)
+    start = 0
+    for end in range(1, len(line) + 1):
+        if end == len(line) or line[end].follows_space or _is_apart(line[end - 1], line[end]):
+            word, start = printed_line(list(line[start:end])), end
+            yield Word(
+                text=word.text.replace(RAISED, ""),
+                left=word.left,
+                right=word.right,
+                top=-baseline - 0.75 * word.size,
+                bottom=-baseline,
+                is_bold=word.is_bold,
+                is_unsure="\ufffd" in word.text,
+            )
+
+
+def _is_apart(before: Glyph, glyph: Glyph) -> bool:
+    # A raised footnote mark must not turn 25 into 251.
+    is_raised = glyph.across - before.across > 0.2 * before.size
+    return is_raised or abs(glyph.along - before.along) > 2 * before.size
