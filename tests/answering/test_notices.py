@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from datetime import datetime, time
 from pathlib import Path
 
@@ -8,8 +9,21 @@ from babel.messages.pofile import read_po
 import omos
 from omos.answering import notices
 from omos.answering.emergency_numbers import SERVICES, emergency_numbers
-from omos.domain import About, Danger, HandoffPolicy, OpeningSpan, Outcome, Reason, RegionRules
+from omos.answering.notices import files
+from omos.domain import (
+    About,
+    Danger,
+    Enclosure,
+    HandoffPolicy,
+    OpeningSpan,
+    Outcome,
+    Question,
+    Reason,
+    RegionRules,
+)
 from omos.language.catalogues import catalogue_languages
+from omos.letters.admission import Refusal
+from omos.needs.catalogue import catalogue
 
 RULES = RegionRules()
 VARIED_RULES = [
@@ -33,6 +47,9 @@ def everything_said(language):
         notices.machine_translated_notice(language),
         notices.partly_answered_notice(language),
         notices.busy_notice(language),
+        files.no_room_notice(language),
+        files.text_and_files_notice(language),
+        *(files.refusal_notice(refusal, language) for refusal in Refusal),
         notices.depends_on_status_notice(language),
     ]
     for rules in VARIED_RULES:
@@ -157,3 +174,17 @@ def test_lines_that_close_show_their_hours_and_stand_below_the_others():
     assert not [each for each in always if ":00" in each.label]
     own = emergency_numbers("en", RegionRules(emergency_numbers={"youth": "0821 555"}))
     assert ":00" not in own[-1].label
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+def test_a_photo_is_invited_only_where_files_are_taken(is_allowed):
+    question = Question(text="", region="a", rules=RegionRules(attachments=is_allowed))
+    reply = replace(notices.not_found_reply("en", RULES), need="forms_help")
+    with_letter = replace(question, enclosure=Enclosure(pages=()))
+
+    assert reply.need in catalogue()
+    assert ("photo" in files.with_invitation(reply, question).message) is is_allowed
+    assert "photo" not in files.with_invitation(reply, with_letter).message
+    assert "photo" not in files.with_invitation(replace(reply, need="deposit"), question).message
+    writing = notices.about_reply(About.WRITING, "en", question.rules).message
+    assert ("send photos" in writing) is is_allowed

@@ -99,6 +99,8 @@ def test_region_settings_change_one_by_one_and_can_be_cleared():
     assert [span["weekday"] for span in region()["opening_hours"]] == [0, 0, 1, 1, 2, 2, 3, 3, 5]
     assert (region()["handoff"], region()["notify_webhook"]) == ("off", True)
     assert "women=0821 123456" in omos("region", "show", "musterstadt")
+    omos("region", "set", "musterstadt", "--no-attachments")
+    assert region()["attachments"] is False
 
     omos("region", "set", "musterstadt", "--hours", "", "--number", "women=", "--notify", "")
     assert not any(region()[key] for key in ("opening_hours", "emergency_numbers", "notify_emails"))

@@ -19,6 +19,7 @@ from tests.deploy.manifests import EVERYTHING, objects, omos_containers
 from tests.deploy.queries import alerts, panel_queries
 from tests.deploy.servers import Prometheus, prometheus_scraping
 from tests.evaluation.scripted import record
+from tests.support.attachments import LETTER, send_files
 from tests.support.chat import Newcomer, add_account, eventually
 from tests.support.cluster import Cluster, running_cluster
 from tests.support.cms import page_entry, replay_cms
@@ -62,9 +63,9 @@ def run_job(cluster, container):
     assert result.returncode == 0, result.stderr
 
 
-def ask(gateway, text, language="de"):
+def ask(gateway, text, language="de", files=()):
     newcomer = Newcomer.start(gateway.client, language=language)
-    newcomer.send(text).raise_for_status()
+    send_files(newcomer, *files, text=text).raise_for_status()
     eventually(newcomer.replies, PATIENCE_SECONDS)
     return newcomer
 
@@ -82,10 +83,11 @@ def counsel(gateway, database, case):
 
 def live_through(day):
     (first, second), database = day.cluster.gateways, day.cluster.database
-    ask(first, TRANSLATED, "en")
-    # A rate needs two samples, so the first question has to be scraped before the others.
+    ask(first, TRANSLATED, "en", [LETTER])
+    ask(first, ANSWERED)
+    # A rate needs two samples, so the first questions have to be scraped before the others.
     day.await_scrapes()
-    ask(second, TRANSLATED, "en")
+    ask(second, TRANSLATED, "en", [LETTER])
     ask(first, REFUSED, "en")
     ask(second, PLAIN_EMERGENCY)
     with database.writing() as db:
@@ -138,7 +140,7 @@ def test_every_dashboard_query_returns_numbers(day):
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("Messages by language", {"de": 3, "en": 3}),
+        ("Messages by language", {"de": 4, "en": 3}),
         ("Why there was no answer", {"not_found": 2}),
         ("Waiting cases", {"normal": 1, "high": 0, "urgent": 1}),
     ],

@@ -123,6 +123,7 @@ def pytest_terminal_summary(terminalreporter, config):
         total = sum(verdict.messages for verdict in verdicts.values())
         longest = max(verdict.outcome_seconds for verdict in verdicts.values())
         write(f"{total:8} messages, each with exactly one outcome, after at most {longest:.1f} s")
+        write(f"{sum(verdict.letters for verdict in verdicts.values()):8} of them with a letter")
     if waits := config.stash.get(_WAITS, {}):
         terminalreporter.section("the start, in seconds")
         for what, seconds in waits.items():

@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import func, select
 
 from omos.counselor_handoff import desk
+from omos.jobs.thread_runner import THREADS
 from omos.store.signals import Service
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import outcomes
@@ -39,7 +40,7 @@ def start_again(processes):
 @pytest.mark.parametrize("service", list(map(str, Service)))
 def test_a_worker_is_killed_in_the_middle_of_a_job(cluster, verify, webhook, service):
     with cluster.control(f"hold-{service}"):
-        eventually(lambda: running_jobs(cluster, service) >= 2)
+        eventually(lambda: running_jobs(cluster, service) >= min(2, THREADS[service]))
         for worker in cluster.workers[service]:
             worker.kill()
     start_again(cluster.workers[service])
@@ -254,5 +255,5 @@ def test_after_all_this_the_logs_hold_no_words_and_no_passwords(cluster):
     for process in cluster.processes:
         log = process.log.read_text()
         assert all(json.loads(line)["event"] for line in log.splitlines())
-        for private in ("Kaution", "Hundesteuer", "Mein Mann", *passwords):
+        for private in ("Kaution", "Hundesteuer", "Mein Mann", "Mietvertrag", *passwords):
             assert private not in log

@@ -13,10 +13,13 @@ import httpx
 from sqlalchemy import select
 
 from omos.chat.devices import conversation_for
+from omos.store.attachments import files_of
+from omos.store.conversations import read_messages
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import messages, outcomes
 from omos.store.tables.jobs import jobs
 from tests.faults.extent import HAS_REAL_MODELS
+from tests.support.attachments import DEADLINE, LETTER, send_files
 from tests.support.chat import Newcomer, eventually
 from tests.support.scripted_cluster import POISON
 from tests.support.stages import (
@@ -30,6 +33,7 @@ from tests.support.stages import (
 )
 
 IN_ENGLISH = "How high may the Kaution for my flat be?"
+WITH_A_LETTER = "What does this letter say about the Kaution for my flat?"
 # Only triage takes this for an emergency.
 VEILED = (
     "Ich habe alle meine Sachen verschenkt, weil ich morgen nicht mehr da bin."
@@ -46,12 +50,14 @@ _EXPECTED = {
     PLAIN_EMERGENCY: ("emergency", None),
     ASKS_FOR_PERSON: ("human", None),
     VEILED: ("emergency", None),
+    WITH_A_LETTER: ("answer", None),
     POISON: ("no_answer", "stage_failed"),
 }
 # What the real models make of a question depends on those before it. No fault may show in it.
 _JUDGED = {("answer", None), ("no_answer", "not_found"), ("no_answer", "unclear")}
 # Slow questions come before quick ones, which would overtake them if they could.
-_MIX = [text for text in _EXPECTED if text != POISON]
+_MIX = [text for text in _EXPECTED if text not in {POISON, WITH_A_LETTER}]
+_MIX_WITH_LETTERS = [WITH_A_LETTER, GREETING, ANSWERED]
 _WRITERS = 3
 _BURST = 3
 _BURSTS_A_CONVERSATION = 2
@@ -77,7 +83,9 @@ class AnyGateway:
         except httpx.TransportError:
             self.refusals["no connection"] += 1
             return None
-        self.slowest_seconds = max(self.slowest_seconds, response.elapsed.total_seconds())
+        # An upload has a longer deadline than a message.
+        if method != "PUT":
+            self.slowest_seconds = max(self.slowest_seconds, response.elapsed.total_seconds())
         if response.status_code != 503:
             return response.raise_for_status()
         assert int(response.headers["Retry-After"]) > 0
@@ -94,7 +102,8 @@ class Chat:
     acknowledged: dict = field(default_factory=dict)
 
     def send(self, text):
-        response = self.newcomer.send(text, client_id=uuid4().hex)
+        files = [LETTER] if text == WITH_A_LETTER else []
+        response = send_files(self.newcomer, *files, text=text, client_id=uuid4().hex)
         self.acknowledged[response.json()["sequence"]] = text
 
     def is_done(self):
@@ -104,6 +113,7 @@ class Chat:
 @dataclass(frozen=True)
 class Verdict:
     messages: int
+    letters: int
     refusals: int
     # Each is the longest: for a response, and from a message to the numbers or to any outcome.
     response_seconds: float
@@ -120,8 +130,9 @@ class Traffic:
         self._database = cluster.database
         self._least_messages = least_messages
         self._stopping = threading.Event()
-        self._pool = ThreadPoolExecutor(_WRITERS)
-        self._writers = [self._pool.submit(self._write, number) for number in range(_WRITERS)]
+        mixes = [_MIX[number:] + _MIX[:number] for number in range(_WRITERS)] + [_MIX_WITH_LETTERS]
+        self._pool = ThreadPoolExecutor(len(mixes))
+        self._writers = [self._pool.submit(self._write, mix) for mix in mixes]
 
     @property
     def sent(self):
@@ -159,9 +170,11 @@ class Traffic:
                 _check_outcomes(chat, recorded)
                 _check_cases(db, conversation_id, recorded)
                 _check_what_the_newcomer_sees(chat, recorded)
+                _check_letters(db, conversation_id, chat)
                 rows += recorded
         verdict = Verdict(
             messages=self.sent,
+            letters=sum(row.text == WITH_A_LETTER for row in rows),
             refusals=self.gateway.refusals.total(),
             response_seconds=self.gateway.slowest_seconds,
             emergency_seconds=_longest_wait(row for row in rows if row.outcome == "emergency"),
@@ -177,8 +190,8 @@ class Traffic:
             waiting = select(jobs.c.id).where(jobs.c.stage.not_in(["find_leads", "judge_leads"]))
             return db.execute(waiting).first() is None
 
-    def _write(self, number):
-        texts = itertools.islice(itertools.cycle(_MIX), number, None)
+    def _write(self, mix):
+        texts = itertools.cycle(mix)
         for burst in itertools.count():
             if self._stopping.is_set():
                 return
@@ -218,8 +231,19 @@ def _check_outcomes(chat, recorded):
         if row.outcome != "counselor" or expected[0] == "emergency":
             allowed = _JUDGED if HAS_REAL_MODELS and expected in _JUDGED else {expected}
             assert (row.outcome, row.reason) in allowed, row.text
-    in_turn = [row.sequence for row in recorded if row.outcome != "emergency"]
+    in_words = (row for row in recorded if row.text != WITH_A_LETTER)
+    in_turn = [row.sequence for row in in_words if row.outcome != "emergency"]
     assert in_turn == sorted(in_turn)
+
+
+def _check_letters(db, conversation_id, chat):
+    """Each file is stored once and whole, and each of its pages was read once."""
+    letters = [m for m in read_messages(db, conversation_id) if m.text == WITH_A_LETTER]
+    assert len(files_of(db, conversation_id)) == len(letters)
+    for message in letters:
+        (file,) = message.attachments
+        assert chat.newcomer.request("GET", f"/attachments/{file.id}").content == LETTER
+        assert [DEADLINE in page.text for page in message.letter.pages] == [True, False]
 
 
 def _check_cases(db, conversation_id, recorded):

@@ -10,13 +10,14 @@ import pytest
 from PIL import ExifTags, Image
 
 from omos.letters.cleaning import clean
+from omos.letters.reading import read_page
 from tests.support.office_files import pdf, printed
 
 CAMERA = "Kamera von Amina"
 DEADLINE = "Bitte reichen Sie den Mietvertrag bis zum 15.03.2027 ein."
 APPEAL = "Gegen diesen Bescheid kann innerhalb eines Monats Widerspruch erhoben werden."
 
-_clean_once = cache(clean)
+_clean_once, _read_once = cache(clean), cache(read_page)
 
 
 def letter(*lines):
@@ -43,12 +44,14 @@ def photo():
 
 @pytest.fixture(autouse=True)
 def files_cleaned_once(monkeypatch):
-    """Each cleaning starts a process, so the tests share what it made of the same file."""
+    """Cleaning and reading start a process each, so the tests share what they made of a file."""
+    monkeypatch.setattr("omos.chat.letter_jobs.read_page", _read_once)
     monkeypatch.setattr("omos.chat.uploads.clean", _clean_once)
 
 
 def upload(newcomer, data, upload_id=None, name="", **query):
-    return newcomer.client.put(
+    return newcomer.client.request(
+        "PUT",
         f"/api/v1/conversation/uploads/{upload_id or uuid4().hex}",
         content=data,
         headers=newcomer.headers | {"OMoS-File-Name": quote(name)},

@@ -14,7 +14,7 @@ from omos.settings import Settings, load_settings
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.schema import migrate
-from omos.wiring.jobs import build_handlers
+from omos.wiring.jobs import build_handlers, letter_handlers
 from tests.support.chat import Clock, Newcomer, running_product
 from tests.support.mail import PUBLIC_URL, running_mail_server
 from tests.support.servers import postgres_database
@@ -111,8 +111,10 @@ def newcomer(client):
 
 
 @pytest.fixture
-def executor(database, stages):
-    return Executor(database, build_handlers(database, stages, Settings()), conclude_given_up)
+def executor(database, stages, backend):
+    handlers = build_handlers(database, stages, Settings())
+    handlers += letter_handlers(database, backend.translator)
+    return Executor(database, handlers, conclude_given_up)
 
 
 @pytest.fixture

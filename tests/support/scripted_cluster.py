@@ -13,6 +13,7 @@ import sys
 import time
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 from omos.answering.ports import Inquiry, Proposal, Search
@@ -108,6 +109,12 @@ def _script_the_models():
     answer_sheets.retriever_duties = answer_sheets.reader_duties = lambda *parts: Duties([], [])
 
 
+def _open_each_file_once():
+    from omos.chat import letter_jobs, uploads
+
+    uploads.clean, letter_jobs.read_page = cache(uploads.clean), cache(letter_jobs.read_page)
+
+
 def _allow_faults():
     from omos.wiring import cluster_worker
     from omos.wiring.cluster_services import load_service
@@ -124,6 +131,8 @@ def _allow_faults():
 if __name__ == "__main__":
     if sys.argv[1] in {"worker", "eval"} and not os.environ.get("REAL_MODELS"):
         _script_the_models()
+    if sys.argv[1] in {"worker", "gateway"} and not os.environ.get("REAL_MODELS"):
+        _open_each_file_once()
     if sys.argv[1] == "worker":
         _allow_faults()
     main()

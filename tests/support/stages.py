@@ -69,7 +69,8 @@ class ScriptedStages:
             return notices.smalltalk_reply(language)
         if question.text == "👍":
             return notices.unclear_reply(language)
-        intent = Intent.HIGH_STAKES if question.text == HIGH_STAKES else Intent.QUESTION
+        is_grave = question.enclosure and question.enclosure.is_high_stakes
+        intent = Intent.HIGH_STAKES if question.text == HIGH_STAKES or is_grave else Intent.QUESTION
         return Inquiry(question=question, language=language, verdict=Verdict(intent))
 
     def translate(self, inquiry):

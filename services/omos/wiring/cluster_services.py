@@ -18,7 +18,7 @@ from omos.store.database import Database
 from omos.store.signals import Service
 from omos.wiring import answer_sheets, answering
 from omos.wiring.guides import index_library, open_library
-from omos.wiring.jobs import Duties, build_handlers
+from omos.wiring.jobs import Duties, build_handlers, letter_handlers
 from omos.wiring.translation import announce_translator, build_translator
 
 # A part of the pipeline that only another service's jobs use.
@@ -51,9 +51,12 @@ def load_service(service: Service, settings: Settings, database: Database) -> Du
     elif service is Service.READER:
         stages = replace(stages, reader=answering.build_section_reader(settings))
         duties = answer_sheets.reader_duties(settings, database, stages.reader)
+    handlers = build_handlers(database, stages, settings) + letter_handlers(
+        database, stages.translator
+    )
     own = [
         replace(each, unready_regions=unindexed) if each.stage is RETRIEVE else each
-        for each in build_handlers(database, stages, settings)
+        for each in handlers
         if each.stage.service is service
     ]
     return Duties(own, []) + duties

@@ -7,6 +7,8 @@ from functools import partial
 from omos.answering.ports import Stages
 from omos.chat.german_job import into_german_handler
 from omos.chat.handlers import Triaging, first_handlers, question_handlers
+from omos.chat.letter_jobs import reading_handler
+from omos.chat.letter_translation import letter_translation_handler
 from omos.chat.newcomer_mails import announce_replies
 from omos.chat.one_off_questions import one_off_handlers, one_off_triage_handler
 from omos.chat.sweeps import chat_sweeps
@@ -15,6 +17,7 @@ from omos.jobs.work import Handler, Sweep
 from omos.settings import Settings
 from omos.store.database import Database
 from omos.store.restoration import forget_replaced
+from omos.translator.ports import Translator
 from omos.wiring.notifications import build_notifiers
 from omos.wiring.store import folder_of_replaced
 from omos.wiring.workshop import workshop_sweeps
@@ -48,6 +51,10 @@ def build_handlers(database: Database, stages: Stages, settings: Settings) -> li
         *one_off_handlers(stages),
         *build_notifiers(database),
     ]
+
+
+def letter_handlers(database: Database, translator: Translator) -> list[Handler]:
+    return [reading_handler(database), letter_translation_handler(database, translator)]
 
 
 def triage_handlers(database: Database, triage: Triaging, settings: Settings) -> list[Handler]:

@@ -22,7 +22,7 @@ from omos.settings import Settings
 from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
-from omos.wiring.jobs import Duties, build_handlers, build_sweeps, triage_handlers
+from omos.wiring.jobs import Duties, build_handlers, build_sweeps, letter_handlers, triage_handlers
 from omos.wiring.monitoring import metrics_access
 from omos.wiring.notifications import build_notifiers
 from omos.wiring.start_up import take_up
@@ -105,7 +105,8 @@ class Product:
                 return
             duties = index_library(self._library, stages.replace_guide) + own
             duties += Duties(
-                build_handlers(database, stages, settings),
+                build_handlers(database, stages, settings)
+                + letter_handlers(database, self.backend.translator),
                 [],
                 preparations=(self._library.refresh,),
             )

@@ -37,6 +37,18 @@ def test_saved_settings_reach_the_chat_but_the_staffs_addresses_do_not(client, a
     assert form.get_element_by_id("notify_emails").value == "team@example.org\nlead@example.org"
 
 
+def test_the_box_for_files_can_be_emptied_and_ticked(client, admin):
+    def takes_files():
+        return client.get(f"{API}{PATH}").json()["attachments"] is not None
+
+    assert admin.form(PATH, "attachments").values["attachments"] == "on"
+    admin.form(PATH, "attachments").send(attachments="")
+    admin.form(PATH, "attachments").send(name="Muster")
+    assert not takes_files()
+    admin.form(PATH, "attachments").send(attachments=["", "on"])
+    assert takes_files()
+
+
 @pytest.mark.parametrize(
     ("field", "value", "remedy"),
     [

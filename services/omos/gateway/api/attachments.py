@@ -30,6 +30,7 @@ UploadId = Annotated[str, Path(pattern=CLIENT_ID, description="Your own, random 
 
 # However weak, a connection that lives sends something in this time.
 _SILENT_SECONDS = 120
+_STORING_SECONDS = 5
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 router = api_router("attachments")
@@ -65,10 +66,10 @@ async def upload_file(
         return kept
 
     def keep(received: IO[bytes]) -> Attachment:
-        with own_deadline(FILE_SECONDS):
+        with own_deadline(FILE_SECONDS - _STORING_SECONDS):
             file = prepare_file(received.read(), unquote(name))
-            with database.writing() as db:
-                return keep_upload(db, conversation.id, upload_id, file)
+        with own_deadline(_STORING_SECONDS), database.writing() as db:
+            return keep_upload(db, conversation.id, upload_id, file)
 
     _check_size(int(request.headers.get("Content-Length", 0)))
     if (kept := await run_in_threadpool(admit)) is None:

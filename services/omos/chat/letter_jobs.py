@@ -1,0 +1,106 @@
+"""The jobs that read a message's files, before it takes the way of any question."""
+
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
+
+from omos.chat.letter_progress import Progress, go_on, progress_of
+from omos.chat.stages import READ_PAGE, TRANSLATE_LETTER, TRIAGE
+from omos.chat.uploads import picture_parts
+from omos.counselor_handoff.cases import CaseReason, hand_off
+from omos.domain import HandoffPolicy, Legibility
+from omos.jobs import job_queue
+from omos.jobs.work import Finish, Handler, Interim, Job
+from omos.language import languages
+from omos.language.languages import GERMAN
+from omos.letters.cleaning import turned
+from omos.letters.letter import PageText
+from omos.letters.marking import mark
+from omos.letters.reading import read_page
+from omos.monitoring.chat_metrics import LETTER_PAGES
+from omos.regions.region_settings import get_region_settings
+from omos.store.attachments import page_part, read_part, replace_parts
+from omos.store.conversations import Message, get_conversation, get_message, keep_letter
+from omos.store.database import Database, after_commit
+from omos.store.readings import Reading, ReadMark, ReadPage
+
+
+def reading_handler(database: Database) -> Handler:
+    """One page a job, so that a long letter keeps no short one waiting."""
+    for legibility in Legibility:  # From zero, so that an alert sees the first page too.
+        LETTER_PAGES.labels(legibility)
+    return Handler(READ_PAGE, partial(_read_next_page, database))
+
+
+def target_languages(message: Message, letter: Reading) -> list[str]:
+    """The newcomer's and the counselors', unless the letter is written in them."""
+    targets = {languages.base(each): each for each in (GERMAN, message.language or GERMAN)}
+    targets.pop(languages.base(letter.language), None)
+    return list(reversed(targets.values())) if letter.has_text else []
+
+
+def ask_the_guide(db: Connection, message: Message, progress: Progress) -> None:
+    job_queue.enqueue(
+        db,
+        TRIAGE,
+        progress.written_in,
+        conversation_id=message.conversation_id,
+        question_id=message.id,
+    )
+
+
+def _read_next_page(database: Database, job: Job) -> Finish:
+    progress = progress_of(job)
+    with database.reading() as db:
+        message = get_message(db, progress.message_id)
+        places = [(each, index) for each in message.attachments for index in range(each.pages)]
+        file, index = places[len(progress.pages)]
+        data = read_part(db, file, file.file_part)
+    page = read_page(data, index)
+    upright = {}
+    if page.turn:
+        with database.reading() as db:
+            picture = read_part(db, file, page_part(index + 1))
+        upright = picture_parts(index + 1, turned(picture, page.turn))
+    progress = replace(progress, pages=(*progress.pages, page))
+    letter = _reading(progress.pages) if len(progress.pages) == len(places) else None
+
+    def finish(db: Connection) -> None:
+        after_commit(db, LETTER_PAGES.labels(page.legibility).inc)
+        if upright:
+            replace_parts(db, file, upright)
+        is_owed = job.question_id is not None
+        if letter:
+            _take_on(db, message, letter, replace(progress, pages=()), is_owed=is_owed)
+        else:
+            go_on(db, message, READ_PAGE, progress, is_owed=is_owed)
+
+    return Interim(finish)
+
+
+def _reading(pages: tuple[PageText, ...]) -> Reading:
+    letter = mark(pages)
+    return Reading(
+        language=letter.language,
+        marks=tuple(ReadMark(text=m.text, kinds=m.kinds, page=m.page) for m in letter.marks),
+        pages=tuple(
+            ReadPage(text=page.text, legibility=page.legibility, is_recognised=page.is_recognised)
+            for page in pages
+        ),
+        enclosure=letter.enclosure,
+    )
+
+
+def _take_on(
+    db: Connection, message: Message, letter: Reading, progress: Progress, *, is_owed: bool
+) -> None:
+    keep_letter(db, message, letter)
+    if letter.enclosure.is_high_stakes and not is_owed:
+        conversation = get_conversation(db, message.conversation_id)
+        if get_region_settings(db, conversation.region).handoff is not HandoffPolicy.OFF:
+            hand_off(db, conversation, CaseReason.HIGH_STAKES, message.language or GERMAN)
+    if target_languages(message, letter):
+        go_on(db, message, TRANSLATE_LETTER, progress, is_owed=is_owed)
+    elif is_owed:
+        ask_the_guide(db, message, progress)
