@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: install extras bench cluster faults faults-scripted faults-real run test lint lock
+.PHONY: install extras bench cluster faults faults-scripted faults-real letters run test lint lock
 
 # Everything that the tests and checks need.
 install: $(INSTALLED)
@@ -47,6 +47,10 @@ faults-real: install
 bench: install
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+# Reads 30 invented letters from spoilt photos. For example: make letters ARGS="--seed 1"
+letters: install
+	$(BIN)/python -m benchmarks.letters $(ARGS)
 
 # Three processes of one thread each, since many tests only wait for a server or a browser.
 test: install

@@ -48,7 +48,7 @@ ENV NVIDIA_REQUIRE_CUDA="cuda>=12.0"
 FROM host-${TORCH}
 # Process 1 ignores signals that it has no handler for, and must reap the translator's child.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends tini \
+    && apt-get install --yes --no-install-recommends tini tesseract-ocr tesseract-ocr-deu \
     && rm -r /var/lib/apt/lists/* \
     && groupadd --gid 10001 omos \
     && useradd --uid 10001 --gid omos --no-create-home --home-dir /tmp omos \

@@ -264,7 +264,7 @@ class Enclosure:
     """What the reply to a message depends on of the letter that came with it."""
 
     pages: tuple[Legibility, ...]
-    # The letter's own words for what it is about, the most telling first.
+    # The letter's subject, its sender (each empty where none was found) and its first sentences.
     topic: tuple[str, ...] = ()
     is_high_stakes: bool = False
     # Whether the text shown was recognised in a picture, and whether any of it is unsure.

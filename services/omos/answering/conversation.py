@@ -54,7 +54,7 @@ def as_tap(question: Question, chosen: Chosen | None) -> Question:
 def last_reply(question: Question, answer: Callable[[Question], Reply]) -> Reply:
     """Answers the history message by message, and then the question, as the chat would."""
     earlier = (
-        replace(question, text=text, language=None, written_in=None, choice=None)
+        replace(question, text=text, language=None, written_in=None, choice=None, enclosure=None)
         for text in question.history
     )
     replies: list[Reply] = []

@@ -9,9 +9,10 @@ from omos.answering import notices
 from omos.answering.dialogue import after_reply
 from omos.answering.excerpts import by_page
 from omos.answering.notices.files import with_invitation
+from omos.answering.notices.letters import letter_reply, with_letter_notes
 from omos.answering.ports import Candidate, Excerpt, Inquiry, Search
 from omos.answering.steered_reply import as_decided, without_barred
-from omos.domain import Outcome, Page, PageLink, Passage, Quote, RegionRules, Reply
+from omos.domain import Outcome, Page, PageLink, Passage, Question, Quote, RegionRules, Reply
 from omos.guide.audiences import addressing_title
 from omos.guide.sections import sections_of
 from omos.language import languages
@@ -35,7 +36,7 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
     if excerpts:
         quotes = tuple(q for excerpt in excerpts for q in _quotes(excerpt, language, translator))
         is_answered = any(search.excerpt for search in asked)
-        notes = (None if is_answered else reply.message, _notice(asked, quotes, language))
+        notes = (None if is_answered else reply.message, _notice(asked, quotes, inquiry))
         reply = Reply(
             outcome=Outcome.ANSWER,
             language=language,
@@ -49,7 +50,7 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
         reply = notices.with_doctor_on_call(reply, rules)
     is_complaint = inquiry.verdict.intent is Intent.DISSATISFIED
     considered = _interleaved([search.candidates for search in asked])
-    reply = with_verdict(reply, inquiry.verdict, rules)
+    reply = with_letter(with_verdict(reply, inquiry.verdict, rules), inquiry.question)
     reply = replace(
         reply,
         candidates=tuple(candidate.page.path for candidate in considered),
@@ -63,6 +64,8 @@ def deliver(inquiry: Inquiry, translator: Translator) -> Reply:
 
 def _without_quotes(inquiry: Inquiry, asked: Sequence[Search]) -> Reply:
     language, rules = inquiry.language, inquiry.question.rules
+    if inquiry.question.enclosure:
+        return letter_reply(inquiry.question.enclosure, language, rules)
     # Choices for one of two questions would pass over the other.
     choices = asked[0].choices if asked and all(search.choices for search in asked) else ()
     if inquiry.verdict.intent is Intent.DISSATISFIED:
@@ -92,6 +95,14 @@ def with_verdict(reply: Reply, verdict: Verdict, rules: RegionRules) -> Reply:
         reply = notices.with_high_stakes(reply, rules)
     needs_numbers = verdict.may_be_danger and not reply.numbers
     return notices.with_calm_numbers(reply, rules) if needs_numbers else reply
+
+
+def with_letter(reply: Reply, question: Question) -> Reply:
+    if not question.enclosure:
+        return reply
+    if question.enclosure.is_high_stakes:
+        reply = notices.with_high_stakes(reply, question.rules)
+    return with_letter_notes(reply, question.enclosure, question.rules)
 
 
 def _quotes(excerpt: Excerpt, language: str, translator: Translator) -> list[Quote]:
@@ -144,7 +155,8 @@ def _headings(page: Page) -> dict[int, list[str]]:
     return headings
 
 
-def _notice(asked: Sequence[Search], quotes: Sequence[Quote], language: str) -> str | None:
+def _notice(asked: Sequence[Search], quotes: Sequence[Quote], inquiry: Inquiry) -> str | None:
+    language = inquiry.language
     foreign = [q for q in quotes if languages.base(q.original_language) != languages.base(language)]
     sentences = []
     if any(search.depends_on_status for search in asked):
@@ -153,7 +165,8 @@ def _notice(asked: Sequence[Search], quotes: Sequence[Quote], language: str) -> 
         sentences.append(notices.machine_translated_notice(language))
     if untranslated := [quote for quote in foreign if not quote.machine_translated]:
         sentences.append(notices.untranslated_notice(language, untranslated[0].original_language))
-    if 0 < sum(bool(search.excerpt) for search in asked) < len(asked):
+    is_partly_answered = 0 < sum(bool(search.excerpt) for search in asked) < len(asked)
+    if is_partly_answered and not inquiry.question.enclosure:
         sentences.append(notices.partly_answered_notice(language))
     return " ".join(sentences) or None
 

@@ -7,9 +7,11 @@ from functools import partial
 import numpy as np
 
 from omos.answering import notices
-from omos.answering.delivery import with_verdict
+from omos.answering.delivery import with_letter, with_verdict
 from omos.answering.dialogue import Dialogue, after_reply
+from omos.answering.enclosures import searches_beside, verdict_beside
 from omos.answering.interpreter import Interpreter
+from omos.answering.notices.letters import letter_reply
 from omos.answering.ports import Inquiry, Search
 from omos.domain import About, Context, Danger, HandoffPolicy, Offer, Question, Reply
 from omos.inference.ports import Embedder, Vectors
@@ -72,8 +74,8 @@ class Intake:
         else:
             language = question.language or reply_language(question.text, question.ui_language)
             text = self.romanisation.undone(question.text, language)
-            verdict = self._verdict(question.text, text, bool(question.context.searched))
-            verdict, searches, context = self._in_context(verdict, text, question.context, dialogue)
+            read = self._with_letter if question.enclosure else self._in_context
+            verdict, searches, context = read(question, text, dialogue)
         context = replace(context, is_grave=context.is_grave or verdict.intent in GRAVE)
         if not searches or verdict.intent in DANGERS:
             reply = _reply_at_once(verdict, question, language)
@@ -99,9 +101,20 @@ class Intake:
             searches=tuple(searches),
         )
 
-    def _in_context(
-        self, verdict: Verdict, text: str, before: Context, dialogue: Dialogue
+    def _with_letter(
+        self, question: Question, text: str, dialogue: Dialogue
     ) -> tuple[Verdict, list[Search], Context]:
+        assert question.enclosure
+        typed = self._verdict(question.text, text, False) if text else Verdict()
+        verdict = verdict_beside(question.enclosure, typed)
+        searches, context = searches_beside(question.enclosure, text, question.context, dialogue)
+        return verdict, [] if verdict.intent in (Intent.CRY, Intent.HUMAN) else searches, context
+
+    def _in_context(
+        self, question: Question, text: str, dialogue: Dialogue
+    ) -> tuple[Verdict, list[Search], Context]:
+        before = question.context
+        verdict = self._verdict(question.text, text, bool(before.searched))
         if (is_yes := agrees(text)) is not None:
             if is_yes and before.offer is Offer.CHOICES:
                 return Verdict(), dialogue.again(before), before
@@ -145,6 +158,8 @@ def _reply_at_once(verdict: Verdict, question: Question, language: str) -> Reply
         return notices.cry_reply(emergency_language(question.text, language), rules)
     if intent is Intent.HUMAN:
         reply = notices.human_reply(language, rules)
+    elif question.enclosure:
+        reply = letter_reply(question.enclosure, language, rules)
     elif intent is Intent.DISSATISFIED:
         reply = notices.dissatisfied_reply(language, rules, ())
     elif intent in ABOUT_THE_CHAT:
@@ -153,4 +168,4 @@ def _reply_at_once(verdict: Verdict, question: Question, language: str) -> Reply
         reply = notices.unclear_reply(language)
     else:
         reply = notices.smalltalk_reply(language, closing=intent is Intent.THANKS)
-    return with_verdict(reply, verdict, rules)
+    return with_letter(with_verdict(reply, verdict, rules), question)

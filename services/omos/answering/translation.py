@@ -13,7 +13,7 @@ def translate(inquiry: Inquiry, translator: Translator) -> Inquiry:
     # Mostly the one search is the whole message, which is then translated once.
     @cache
     def in_german(text: str, source: str) -> str | None:
-        if languages.base(source) == GERMAN:
+        if not text or languages.base(source) == GERMAN:
             return None
         return translator.translate_message(text, source, GERMAN)
 

@@ -21,6 +21,7 @@ from omos.domain import (
     Quote,
     Reply,
     checked_message,
+    cleaned,
 )
 
 
@@ -43,17 +44,25 @@ def ask(
     batch: Annotated[
         Path | None, typer.Option(help='A file with one {"text", "ui_language"} a line.')
     ] = None,
+    attach: Annotated[
+        list[Path] | None,
+        typer.Option(help="A photo or PDF of a letter. Several are read as its pages, in order."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Answer one question, or a file of them."""
+    from omos.cli.attached_files import read_attached
     from omos.settings import load_settings
     from omos.wiring.answering import build_pipeline
     from omos.wiring.rules import rules_of
     from omos.wiring.translation import build_translator
 
-    if (question is None) == (batch is None):
-        raise InputError("Give either a question or --batch FILE.")
-    lines = _read_batch(batch) if batch else {0: _BatchLine(text=checked_message(question or ""))}
+    if (question is None and not attach) == (batch is None):
+        raise InputError("Give either a question or --batch FILE; --attach goes with a question.")
+    lines = _read_batch(batch) if batch else {0: _BatchLine(text=_typed(question or "", attach))}
+    began = time.perf_counter()
+    attached = read_attached(attach) if attach else None
+    reading_seconds = time.perf_counter() - began
     settings = load_settings()
     guide = chosen_guide(settings, pages, region)
     translator = build_translator(settings, one_shot=True)
@@ -69,15 +78,25 @@ def ask(
             ui_language=line.ui_language or language,
             history=line.history or (),
             rules=rules,
+            enclosure=attached.letter.enclosure if attached else None,
         )
         started = time.perf_counter()
         reply, refusal = _reply(asked, pipeline.answer)
         if refusal:
             refusals.append(f"Line {number} of {batch}: {refusal}")
-        result = _result(reply, time.perf_counter() - started)
-        print(json.dumps(result) if as_json or batch else _readable(reply), flush=True)
+        result = _result(reply, time.perf_counter() - started + reading_seconds)
+        readable = _readable(reply)
+        if attached:
+            result["attachments"] = attached.as_json()
+            readable = "\n\n".join(filter(None, (attached.readable(), readable)))
+        print(json.dumps(result) if as_json or batch else readable, flush=True)
     if refusals:
         raise InputError("\n".join(refusals))
+
+
+def _typed(text: str, letter: object) -> str:
+    """A letter needs no words with it."""
+    return "" if letter and not cleaned(text) else checked_message(text)
 
 
 def _read_batch(file: Path) -> dict[int, _BatchLine]:
@@ -96,7 +115,7 @@ def _reply(question: Question, answer: Callable[[Question], Reply]) -> tuple[Rep
     from omos.language.detection import reply_language
 
     try:
-        question = replace(question, text=checked_message(question.text))
+        question = replace(question, text=_typed(question.text, question.enclosure))
     except InputError as error:
         return notices.unclear_reply(reply_language("", question.ui_language)), str(error)
     try:

@@ -28,6 +28,9 @@ candidates: the paths of the ten best pages.
 
 seconds: the time taken, without loading the models.
 
+attachments: with --attach, for each file its text, the sentences marked in it, and for each of its
+pages one of read, blurred, no_text and unread. [?] follows a word that may be misread.
+
 A line of a batch needs only "text". The messages in its "history" are answered first, unseen.
 """)
 

@@ -118,7 +118,8 @@ def _is_aside(line: _Line, lines: Sequence[_Line], body: _Body) -> bool:
     if line.right < body.left - body.size:
         return len(line.text) > 3
     if line.left < body.right - body.size:
-        return False
+        below = (each for each in lines if each.middle >= line.middle)
+        return line.middle > body.top and all(each.size < 0.8 * body.size for each in below)
     # A column of sums may stand further right than any prose reaches.
     column = [each for each in lines if abs(each.left - line.left) < 2 * body.size]
     return not _is_value(line) or 4 * sum(map(_is_value, column)) < 3 * len(column)

@@ -94,10 +94,11 @@ def _runs(pages: Sequence[PageText], language: str) -> list[_Run]:
     for number, page in enumerate(pages):
         if not page.paragraphs:
             runs.append(_Run("", ((0, number),)))
+        foot = _foot(page.paragraphs)
         for paragraph in page.paragraphs:
             for line in paragraph.text.split("\n"):
                 run = _Run(line, ((0, number),))
-                if paragraph.is_aside or _is_frame(line, paragraph, number):
+                if paragraph.is_aside or _is_frame(line, paragraph, number, foot):
                     beside.append(run)
                 elif runs and _goes_on(runs[-1], run, language):
                     runs[-1] = _joined(runs[-1], run)
@@ -106,14 +107,20 @@ def _runs(pages: Sequence[PageText], language: str) -> list[_Run]:
     return [run for run in (*runs, *beside) if run.text]
 
 
-def _is_frame(line: str, paragraph: Paragraph, page: int) -> bool:
+def _foot(paragraphs: Sequence[Paragraph]) -> float:
+    """Where the small print begins, whose columns may start a line or two apart."""
+    low = (each for each in paragraphs if each.top >= _FOOT and not _is_prose(each.text))
+    return min((each.top for each in low if _SMALL_PRINT.search(each.text)), default=2) - 0.03
+
+
+def _is_frame(line: str, paragraph: Paragraph, page: int, foot: float) -> bool:
     """A page number, a running head or the small print at the foot."""
     if _is_prose(line) or _HEAD < paragraph.top < _FOOT:
         return False
     if _PAGE_NUMBER.search(plain(paragraph.text)):
         return True
     if paragraph.top >= _FOOT:
-        return bool(_SMALL_PRINT.search(paragraph.text)) and not line[0].islower()
+        return paragraph.top >= foot and not _is_prose(paragraph.text)
     return page > 0 and not line[0].islower() and not _is_closed(line) and len(line.split()) < 9
 
 

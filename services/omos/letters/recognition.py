@@ -28,7 +28,7 @@ def recognised(picture: Image.Image) -> PageText:
     if sheet is None:
         return PageText(legibility=Legibility.NO_TEXT)
     scan, turn = _upright(sheet)
-    lines = tesseract.recognise(scan, tesseract.GERMAN, tesseract.BLOCK)
+    lines = tesseract.recognise(scan, tesseract.GERMAN)
     lines = [piece for line in lines for piece in pieces(line) if not _is_noise(piece)]
     words = [word for line in lines for word in line]
     if not words:

@@ -14,11 +14,11 @@ from omos.deadlines import seconds_left
 from omos.letters.words import Word
 
 GERMAN, ENGLISH = "deu", "eng"
-# Tesseract's numbers for the ways to divide a picture.
-PAGE, BLOCK = 3, 6
 
 _MOST_SECONDS = 60
 _WORD_LEVEL = "5"
+# Left to find the columns itself, Tesseract drops blurred words as pictures, and says nothing.
+_AS_ONE_BLOCK = "6"
 _REMEDY = (
     "on Debian or Ubuntu run `apt-get install tesseract-ocr tesseract-ocr-deu`, "
     "elsewhere `conda install -c conda-forge tesseract`"
@@ -38,13 +38,13 @@ def missing() -> str | None:
     return None
 
 
-def recognise(image: Image.Image, language: str, division: int) -> list[list[Word]]:
+def recognise(image: Image.Image, language: str) -> list[list[Word]]:
     """The words, line by line."""
     file = io.BytesIO()
     image.save(file, "PPM")
     settings = ("-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0", "--dpi", "300")
     table = subprocess.run(
-        ["tesseract", "-", "-", "-l", language, "--psm", str(division), *settings],
+        ["tesseract", "-", "-", "-l", language, "--psm", _AS_ONE_BLOCK, *settings],
         input=file.getvalue(),
         capture_output=True,
         check=True,
@@ -65,7 +65,7 @@ def recognise_each(strips: Sequence[Image.Image], language: str) -> list[list[Wo
     for strip, top in zip(strips, tops, strict=False):
         stack.paste(strip, (gap, top))
     found: list[list[Word]] = [[] for _ in strips]
-    for word in chain.from_iterable(recognise(stack, language, BLOCK)):
+    for word in chain.from_iterable(recognise(stack, language)):
         position = bisect(tops, (word.top + word.bottom + gap) / 2, 1, len(strips)) - 1
         found[position].append(word)
     return found

@@ -17,6 +17,7 @@ from omos.inference import SHIPPED_WEIGHTS
 from omos.inference.llm import Turn
 from omos.inference.model_files import ModelSource
 from omos.jobs.job_queue import backlogs
+from omos.letters import tesseract
 from omos.remote import RemoteError
 from omos.settings import Settings, load_settings
 from omos.store.database import Database, now
@@ -49,6 +50,7 @@ def examine_installation(
         "broker": _broker,
         "models": _models,
         "translators": _translators,
+        "letters": _letters,
         "guides": _guides,
         "go-live": partial(_go_live, send_tests=send_tests),
     }
@@ -155,6 +157,13 @@ def _translators(settings: Settings) -> Iterator[Diagnosis]:
         yield Severity.NOTE, f"{name}: {restriction}"
     if not obstacles:
         yield Severity.NOTE, str(translator.notice())
+
+
+def _letters(settings: Settings) -> Iterator[Diagnosis]:
+    if lack := tesseract.missing():
+        yield Severity.NOTE, f"Photos and scans reach the counselors unread. {lack}"
+    else:
+        yield Severity.OK, "Tesseract reads photos and scans."
 
 
 def _guides(settings: Settings) -> Iterator[Diagnosis]:

@@ -83,11 +83,11 @@ def off_topic_reply(language: str, rules: RegionRules) -> Reply:
 
 
 def not_found_reply(language: str, rules: RegionRules) -> Reply:
-    return _no_answer(Reason.NOT_FOUND, language, rules, NOT_FOUND, counselors.TRY_OTHER_WORDS)
+    return no_answer_reply(Reason.NOT_FOUND, language, rules, NOT_FOUND, counselors.TRY_OTHER_WORDS)
 
 
 def stage_failed_reply(language: str, rules: RegionRules) -> Reply:
-    return _no_answer(Reason.STAGE_FAILED, language, rules, STAGE_FAILED, _TRY_LATER)
+    return no_answer_reply(Reason.STAGE_FAILED, language, rules, STAGE_FAILED, _TRY_LATER)
 
 
 def untranslated_notice(language: str, quoted_language: str) -> str:
@@ -114,7 +114,7 @@ def outage_notice(language: str) -> str:
     return say(language, STAGE_FAILED, _TRY_LATER)
 
 
-def _no_answer(
+def no_answer_reply(
     reason: Reason, language: str, rules: RegionRules, cause: str, self_help: str
 ) -> Reply:
     next_step = {
