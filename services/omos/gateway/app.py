@@ -24,6 +24,7 @@ from omos.gateway.compression import Compression
 from omos.gateway.errors import install_error_handlers
 from omos.gateway.inbox import public_answer, public_material
 from omos.gateway.inbox.app import create_inbox
+from omos.gateway.inbox.upload_guard import UploadGuard
 from omos.gateway.integreat.app_chat import APP_PREFIX, create_app_chat
 from omos.gateway.integreat.cms_routes import cms_router
 from omos.gateway.proxies import Proxies
@@ -49,6 +50,7 @@ def create_app(backend: Backend) -> FastAPI:
     app.state.backend = backend
     app.state.database_health = DatabaseHealth(backend.database)
     app.add_middleware(Punctuality, backend.settings)
+    app.add_middleware(UploadGuard, backend.database, INBOX_PATH)
     app.add_middleware(Compression)
     app.add_middleware(Safeguards)
     app.add_middleware(Proxies, backend.settings)

@@ -1,5 +1,7 @@
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from http.client import HTTPConnection
 
 import pytest
 
@@ -164,6 +166,18 @@ def test_a_refusal_names_its_cause_in_german(editor, name, make, status, cause):
     assert response.status_code == status
     assert cause in text_of(response)
     assert "Noch kein Material" in editor.text("/material")
+
+
+@pytest.mark.parametrize("path", ["material", f"regions/{REGION}/papers/logo"])
+def test_a_stranger_is_refused_before_the_file_has_arrived(product, path):
+    connection = HTTPConnection("127.0.0.1", product.client.base_url.port, timeout=20)
+    headers = {"Content-Type": "multipart/form-data; boundary=b", "Content-Length": "400000"}
+    with closing(connection):
+        connection.request("POST", f"/inbox/{path}", bytes(300_000), headers)
+        response = connection.getresponse()
+
+        assert response.status == 401
+        assert "melden Sie sich neu an" in response.read().decode()
 
 
 def test_a_full_region_takes_new_versions_only(editor, monkeypatch):

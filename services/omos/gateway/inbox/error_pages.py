@@ -40,6 +40,8 @@ def _invalid_request(request: Request, error: RequestValidationError) -> Respons
 
 
 def _http_fault(request: Request, error: HTTPException) -> Response:
+    if isinstance(error.__cause__, OmosError):
+        return _fault(request, error.__cause__)
     pages = Pages(request)
     if error.status_code in {404, 405}:
         sentence = pages.gettext("There is no page at this address; check the link.")
