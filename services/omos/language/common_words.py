@@ -28,17 +28,20 @@ def languages_with_signs() -> tuple[str, ...]:
 
 def signs_of(language: str, words: list[str]) -> set[str]:
     """Those of the lower-case words that speak for the language."""
-    common, spelling = _common_words(language), _signs().get(language, {}).get("spelling")
-    return {
-        word
-        for word in words
-        if _as_typed(word) in common or (spelling and re.search(spelling, word))
-    }
+    common, spelling = _common_words(language), _spelling(language)
+    signs = {word for word in words if (word if word.isascii() else _as_typed(word)) in common}
+    return signs.union(filter(spelling.search, words)) if spelling else signs
 
 
 @cache
 def _signs() -> dict[str, dict[str, str]]:
     return locale_tables("words.toml")
+
+
+@cache
+def _spelling(language: str) -> re.Pattern[str] | None:
+    pattern = _signs().get(language, {}).get("spelling")
+    return re.compile(pattern) if pattern else None
 
 
 @cache

@@ -10,7 +10,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from omos.language import languages
@@ -45,12 +45,16 @@ _BORROWED = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Writing:
     """The words that the writer chose, in the script that they chose."""
 
     script: str
     words: list[str]
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        return _scores(self)
 
 
 def reply_language(text: str, ui_language: str | None) -> str:
@@ -69,7 +73,7 @@ def emergency_language(text: str, reply_language: str) -> str:
         return reply_language
     # On a word or two, the statistics would often pick one of the script's rare languages.
     common = _candidates(writing.script)[:2]
-    scores = _scores(writing)
+    scores = writing.scores
     likely = [code for code in scores if code in common or signs_of(code, writing.words)]
     return languages.slug(max(likely, key=scores.__getitem__))
 
@@ -120,7 +124,7 @@ def _clear_language(writing: _Writing, ui_language: str) -> str | None:
     own = _comparable(ui_language, writing)
     if writing.script != LATIN and own not in _candidates(writing.script):
         return _likeliest(writing, None)
-    scores = _scores(writing)
+    scores = writing.scores
     best = max(scores, key=scores.__getitem__)
     theirs = signs_of(best, writing.words)
     if best in _HEAD_START and not _is_sentence(writing, best):
@@ -171,7 +175,7 @@ def _short_text_language(writing: _Writing, ui_language: str) -> str | None:
     elif len(writing.words) < _SENTENCE_WORDS:
         found = _likeliest(writing, _common_language(writing))
     else:
-        found, lead = _leader(_scores(writing))
+        found, lead = _leader(writing.scores)
         if lead < (_SLIGHT_LEAD if signs_of(found, writing.words) else _CLEAR_LEAD):
             return None
     return found if found in _HEAD_START else None
@@ -185,12 +189,12 @@ def _leader(scores: dict[str, float]) -> tuple[str, float]:
 
 def _common_language(writing: _Writing) -> str:
     """German or English, whichever fits better."""
-    return max(_HEAD_START, key=_scores(writing).__getitem__)
+    return max(_HEAD_START, key=writing.scores.__getitem__)
 
 
 def _likeliest(writing: _Writing, presumed: str | None) -> str:
     """The best guess; `presumed` stands unless another language is well ahead."""
-    scores = _scores(writing)
+    scores = writing.scores
     best = max(scores, key=scores.__getitem__)
     if presumed is None:
         return best
@@ -215,6 +219,7 @@ def _scores(writing: _Writing) -> dict[str, float]:
     }
 
 
+@cache
 def _statistics_label(language: str) -> str:
     return _STATISTICS_LABELS.get(language) or languages.unicode_code(language)
 
