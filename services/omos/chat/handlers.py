@@ -16,7 +16,7 @@ from omos.chat.context import context_before
 from omos.chat.letter_progress import go_on, progress_of, read_for_counselors
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
-from omos.chat.stages import BY_NAME, CHECK_CAPTION, DELIVER, READ_PAGE, TRIAGE
+from omos.chat.stages import BY_NAME, CHECK_CAPTION, DELIVER, READ_PAGE, TRANSLATE, TRIAGE
 from omos.counselor_handoff.cases import is_claimed
 from omos.domain import Outcome, Question, Reply
 from omos.jobs import job_queue
@@ -83,8 +83,9 @@ def _advance(run: Callable[[Inquiry], Inquiry], next_stage: Stage, job: Job) -> 
     payload = _INQUIRY.dump_json(inquiry).decode()
 
     def finish(db: Connection) -> None:
-        if inquiry.german and (message := _message_of(db, job)).text and message.german is None:
-            keep_german(db, message, inquiry.german)
+        german = inquiry.german if job.stage == TRANSLATE.name else None
+        if german and (message := _message_of(db, job)).text and message.german is None:
+            keep_german(db, message, german)
         if job.conversation_id and is_claimed(db, job.conversation_id):
             leave_to_counselor(db, _message_of(db, job), inquiry.verdict)
         else:

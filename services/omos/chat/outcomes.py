@@ -13,10 +13,10 @@ from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import (
     CaseReason,
+    CaseState,
     hand_off,
-    is_claimed,
+    latest_case,
     note_outcome,
-    open_case_of,
     reopen_resolved,
 )
 from omos.domain import HandoffPolicy, Outcome, Priority, RegionRules, Reply
@@ -128,14 +128,15 @@ def _involve_counselors(
 ) -> Reply | None:
     """Open, reopen or advance the case, and return what the bot then says, if anything."""
     rules = region_rules(db, conversation.region)
-    was_open = open_case_of(db, conversation.id) is not None
+    case = latest_case(db, conversation.id)
+    was_open = case is not None and case.state is not CaseState.CLOSED
     reopened = None
-    if not was_open and _reopens(db, question, reply, rules):
+    if case and not was_open and _reopens(db, question, reply, rules):
         reason = _PRIORITY_REASONS.get(reply.priority, CaseReason.NEW_MESSAGE)
         reopened = reopen_resolved(db, conversation.id, reason, reply.need)
     if reply.handoff and not reopened:
         hand_off(db, conversation, _case_reason(reply), reply.language, reply.need)
-    if reply.outcome is not Outcome.EMERGENCY and is_claimed(db, conversation.id):
+    if reply.outcome is not Outcome.EMERGENCY and case and case.state is CaseState.CLAIMED:
         return None
     recent = _recent_replies(db, conversation)
     return without_repetition(reply, recent, rules, is_waiting=was_open)

@@ -4,6 +4,7 @@ import ssl
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from celery import Celery
 from kombu.entity import Exchange, Queue
@@ -69,7 +70,6 @@ def create_celery(url: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
-        task_publish_retry=False,
         task_ignore_result=True,
         # A worker with no free thread leaves the wake-ups to other replicas.
         task_acks_late=True,
@@ -119,8 +119,11 @@ class CeleryDispatcher:
         self._outbox.close()
 
     def _send(self, wake_ups: Sequence[_WakeUp]) -> None:
-        for wake_up in wake_ups:
-            self._celery.send_task(RUN_JOBS, wake_up.arguments, queue=bare_queue(wake_up.queue))
+        with self._celery.producer_or_acquire() as producer:
+            for wake_up in wake_ups:
+                # The least that Celery's protocol asks for. `send_task` takes three times as long.
+                body, headers = (wake_up.arguments, {}, {}), {"task": RUN_JOBS, "id": uuid4().hex}
+                producer.publish(body, wake_up.queue, serializer="json", headers=headers)
         with self._redis.pipeline(transaction=False) as commands:
             for queue in {wake_up.queue for wake_up in wake_ups}:
                 commands.ltrim(queue, 0, _LONGEST_QUEUE - 1)

@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 
 from omos.jobs.work import Job, Stage
-from omos.store.conversations import lock_conversation
+from omos.store.conversations import CONVERSATION_LOCK
 from omos.store.database import announce_job, now
 from omos.store.signals import Service
 from omos.store.tables.attachments import attachments
@@ -59,6 +59,8 @@ _FINISH = delete(jobs).where(
     jobs.c.question_id.is_not_distinct_from(bindparam("question_id")),
     jobs.c.state == JobState.RUNNING,
 )
+# The conversation is locked before the job's row is, as everywhere.
+_LOCK_AND_FINISH = _FINISH.where(jobs.c.conversation_id == CONVERSATION_LOCK.scalar_subquery())
 _ENQUEUE = insert(jobs).returning(jobs.c.id)
 # A letter takes long, so it stands outside the order of its conversation's questions.
 _IS_LETTER = exists().where(attachments.c.message_id == jobs.c.question_id)
@@ -131,11 +133,10 @@ def renew_lease(db: Connection, job: Job) -> None:
 
 def finish(db: Connection, job: Job) -> bool:
     """End a claimed job; store its result in the same transaction only if this is true."""
-    if job.conversation_id is not None:
-        lock_conversation(db, job.conversation_id)
     # A slow worker can outlive its lease. The attempt number shuts it out.
     claim = {name: getattr(job, name) for name in ("id", "attempt", "stage", "question_id")}
-    return db.execute(_FINISH, claim).rowcount == 1
+    statement = _FINISH if job.conversation_id is None else _LOCK_AND_FINISH
+    return db.execute(statement, claim | {"conversation": job.conversation_id}).rowcount == 1
 
 
 def cancel(db: Connection, job: Job) -> bool:

@@ -92,7 +92,7 @@ _MESSAGE = TypeAdapter(Message)
 # Built once, since building a statement takes longer than running it.
 _IS_IT = conversations.c.id == bindparam("conversation")
 _GET = select(conversations).where(_IS_IT)
-_LOCK = select(conversations.c.id).where(_IS_IT).with_for_update()
+CONVERSATION_LOCK = select(conversations.c.id).where(_IS_IT).with_for_update()
 _NEXT_SEQUENCE = (
     update(conversations)
     .where(_IS_IT)
@@ -147,7 +147,7 @@ def lock_conversation(db: Connection, conversation_id: int) -> None:
     """
     # SQLite's one writer holds every lock already.
     if db.dialect.name != "sqlite":
-        db.execute(_LOCK, {"conversation": conversation_id})
+        db.execute(CONVERSATION_LOCK, {"conversation": conversation_id})
 
 
 def set_language(db: Connection, conversation_id: int, language: str) -> None:

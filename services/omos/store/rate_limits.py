@@ -91,8 +91,10 @@ def _key(db: Connection) -> bytes:
     """The same for all replicas, and with a part that no copy of the database holds."""
     if db.dialect.name == "sqlite":
         return _key_of_this_process
-    stored = db.execute(_STORED_KEY).scalar_one()
-    return f"{stored}:{db.engine.url.password or ''}".encode()
+    # It never changes, so a connection reads it once.
+    if "rate_key" not in db.info:
+        db.info["rate_key"] = db.execute(_STORED_KEY).scalar_one()
+    return f"{db.info['rate_key']}:{db.engine.url.password or ''}".encode()
 
 
 def forget_lapsed_counters(db: Connection) -> None:
