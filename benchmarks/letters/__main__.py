@@ -5,6 +5,7 @@ import os
 import subprocess
 from collections import Counter
 from random import Random
+from statistics import median
 
 from benchmarks.letters.printing import InventedLetter, invented_letters, printed
 from benchmarks.letters.scoring import figures, quotes
@@ -31,6 +32,7 @@ def main() -> None:
     for name, count in totals.items():
         print(f"{name}: {count:,}")
     print(f"times Tesseract alone: {totals['CPU ms'] / totals['CPU ms of Tesseract alone']:.1f}")
+    print(f"times Tesseract alone, on the median page: {median(ratios):.1f}")
     print(f"times Tesseract alone, on the worst page: {max(ratios):.1f}")
 
 

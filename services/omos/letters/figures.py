@@ -24,7 +24,7 @@ UNIT = (
     r"|jahr(?:en?|es)?|stunden?|(?:working |business |calendar )?days?|weeks?|months?"
     r"|years?|hours?)\b"
 )
-CURRENCY = r"(?:€|£|\$|\beuros?\b|\beur\b|(?<=\d)eur\b|\bchf\b|\busd\b|\bgbp\b)"
+CURRENCY = r"(?:€|£|\$(?! \d)|\beuros?\b|\beur\b|(?<=\d)eur\b|\bchf\b|\busd\b|\bgbp\b)"
 
 # A misread digit must not keep a date from being one.
 _DIGITS = r"(?=[OoIlSB]{0,3}\d)[\dOoIlSB]"
@@ -53,6 +53,13 @@ _WELL_FORMED_AMOUNT = re.compile(
 _DATE_LIKE = re.compile(r"(?<![\w/.-])\d+[.,]+\d+[.,]+\d{2,}(?![\w/-]|[.,]\d)")
 _WITH_YEAR = re.compile(r"\d\d?\. ?\d\d?\. ?(?:19|20)?\d\d")
 _THOUSANDS = re.compile(r"\d{1,3}(?:[.,]\d{3})+(?:[.,]\d\d)?")
+_GARBLED = re.compile(
+    # A month or a day that is none, and a sum with something else than its currency.
+    rf"\b\d\d?[.,] (?!(?i:{MONTH}\b|\w*(?:quartal|halbjahr"
+    rf"|semester)))[^\W\d]{{3,9}}(?= (?:19|20)\d\d\b)"
+    rf"|(?<!\S)(?:\d\d?,|(?=\S*[^\d.\s])[\dOoIlSB|!\]]{{1,2}}\.) (?i:{MONTH})\b"
+    r"|\d,\d\d [(<&CEeé£][.,]?(?!\S)"
+)
 _CLOCK = re.compile(r"\b(\d+)(?:[:.](\d+))? ?Uhr")
 
 
@@ -70,9 +77,10 @@ def day_of(text: str) -> date | None:
         return None
 
 
-def implausible(text: str) -> list[tuple[int, int]]:
+def implausible(text: str, language: str) -> list[tuple[int, int]]:
     """The spans of the dates, times and sums that no office would have written."""
     spans = [each.span() for each in _DATE.finditer(text) if _is_impossible(each[0])]
+    spans += _impossible_times(text)
     for each in _DATE_LIKE.finditer(text):
         if not (_WITH_YEAR.fullmatch(each[0]) or _THOUSANDS.fullmatch(each[0])):
             spans.append(each.span())
@@ -80,8 +88,15 @@ def implausible(text: str) -> list[tuple[int, int]]:
         if (day := day_of(each[2])) and day.weekday() != _position(each[1], _WEEKDAYS):
             spans.append(each.span(2))
     for each in _AMOUNT.finditer(text):
-        if not _WELL_FORMED_AMOUNT.fullmatch(each[1] or each[2]):
+        amount = each[1] or each[2]
+        has_english_point = language == "de" and re.search(r"\.\d\d$|,\d{3}\b", amount)
+        if has_english_point or not _WELL_FORMED_AMOUNT.fullmatch(amount):
             spans.append(each.span(1 if each[1] else 2))
+    return spans + [each.span() for each in _GARBLED.finditer(text)]
+
+
+def _impossible_times(text: str) -> list[tuple[int, int]]:
+    spans = []
     for each in _CLOCK.finditer(text):
         if int(each[1]) > 24 or not re.fullmatch(r"[0-5]\d", each[2] or "00"):
             spans.append((each.start(), each.end(2 if each[2] else 1)))

@@ -1,5 +1,6 @@
 """What is known of a letter. Pydantic's TypeAdapter turns each of these into JSON and back."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -7,6 +8,14 @@ from omos.domain import Enclosure, Legibility
 
 # Stands right behind each word that may be misread, so that no copy of the text can lose it.
 UNSURE = "[?]"
+
+_ENGLISH = re.compile(r"\b(?:the|your?|and|of|to|is|please|we)\b", re.IGNORECASE)
+_GERMAN = re.compile(r"\b(?:d[ei][emnrs]|sie|ihre?|und|ist|bitte|wir|für)\b", re.IGNORECASE)
+
+
+def language_of(text: str) -> str:
+    """Offices write German or English."""
+    return "en" if len(_ENGLISH.findall(text)) > len(_GERMAN.findall(text)) else "de"
 
 
 def plain(text: str) -> str:

@@ -6,18 +6,25 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from omos.domain import Enclosure, Legibility
-from omos.language.languages import GERMAN
-from omos.language.sentences import is_left_open, split_sentences, stops_short
+from omos.language.sentences import is_left_open, opens_sentence, split_sentences, stops_short
 from omos.letters import heading
 from omos.letters.cues import is_grave, kinds_of
 from omos.letters.figures import DATE, WEEKDAY
 from omos.letters.layout import BULLET, SALUTATION
-from omos.letters.letter import UNSURE, Letter, Mark, MarkKind, PageText, Paragraph, plain
+from omos.letters.letter import (
+    UNSURE,
+    Letter,
+    Mark,
+    MarkKind,
+    PageText,
+    Paragraph,
+    language_of,
+    plain,
+)
 
-_ENGLISH = re.compile(r"\b(?:the|your?|and|of|to|is|please|we)\b", re.IGNORECASE)
-_GERMAN = re.compile(r"\b(?:d[ei][emnrs]|sie|ihre?|und|ist|bitte|wir|für)\b", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"\b(?:Seite|Page|Blatt) \d|^\W*\d{1,2}(?: ?/ ?\d{1,2})?\W*$")
 _SMALL_PRINT = re.compile(r"IBAN|BIC\b|Bankverbindung|Telefon|Tel\.|Fax\b|www\.|@|zeiten\b|HRB|USt")
+_POLITE = re.compile(r"(?:Sie|Ihre?|Am \d)")
 _SET_APART = re.compile(rf"(?:am |on )?(?:{WEEKDAY}|{DATE}|\d[\d.,]* ?(?:€|EUR))", re.IGNORECASE)
 # Shares of a page's height.
 _HEAD, _FOOT = 0.12, 0.85
@@ -38,7 +45,7 @@ class _Run:
 
 def mark(pages: Sequence[PageText]) -> Letter:
     text = "\n\n".join(page.text for page in pages if page.paragraphs)
-    language = "en" if len(_ENGLISH.findall(text)) > len(_GERMAN.findall(text)) else GERMAN
+    language = language_of(text)
     first = heading.first_page(pages)
     head = heading.Head.of(pages[first].paragraphs if pages else ())
     named = ((head.sender, MarkKind.SENDER), (head.subject, MarkKind.SUBJECT))
@@ -138,7 +145,8 @@ def _goes_on(before: _Run, run: _Run, language: str) -> bool:
         return False
     if _is_closed(text):
         return stops_short(text, following, language)
-    if BULLET.match(following):
+    # A misread full stop must not make one sentence of two.
+    if BULLET.match(following) or (opens_sentence(following) and not _POLITE.match(following)):
         return False
     last = text.split()[-1]
     is_open = is_left_open(text) or (last.isalpha() and last.islower() and len(text.split()) > 2)

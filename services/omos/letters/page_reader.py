@@ -19,7 +19,7 @@ from omos.letters.pictures import LONGEST_SIDE, decoded, drawn
 
 def page_text(data: bytes, index: int) -> PageText:
     if type_of(data) is not MediaType.PDF:
-        return _recognised(decoded(data))
+        return _recognised(decoded(data, "L"))
     document = open_pdf(data)
     document.init_forms()
     if document.formenv:

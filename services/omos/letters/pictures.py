@@ -28,21 +28,21 @@ class Picture:
     height: int
 
 
-def decoded(photo: bytes) -> Image.Image:
-    """Upright as far as the camera has recorded it, in RGB, and no larger than reading needs."""
+def decoded(photo: bytes, mode: str = "RGB") -> Image.Image:
+    """Upright as far as the camera has recorded it, and no larger than reading needs."""
     image: Image.Image = undecoded(photo)
     width, height = image.size
     scale = min(1, (_MOST_PIXELS / (width * height)) ** 0.5, _JPEG_LONGEST_SIDE / max(image.size))
     side = round(scale * max(image.size))
-    image.draft(None, (round(scale * width) or 1, round(scale * height) or 1))
+    image.draft(mode, (round(scale * width) or 1, round(scale * height) or 1))
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):  # Sixteen bits, which a plain conversion would clip to white.
         image = image.point(lambda level: level / 256).convert("L")
-    mode = "RGBA" if image.has_transparency_data else "RGB"
+    if image.has_transparency_data:
+        image, see_through = Image.new(mode, image.size, "white"), image.convert("RGBA")
+        image.paste(see_through, mask=see_through)
     image = image if image.mode == mode else image.convert(mode)
-    image.thumbnail((side, side))
-    if mode == "RGBA":
-        image = Image.alpha_composite(Image.new(mode, image.size, "white"), image).convert("RGB")
+    image.thumbnail((side, side), Image.Resampling.HAMMING)
     return image
 
 
@@ -53,7 +53,8 @@ def drawn(page: Any, longest_side: int) -> Image.Image:
 
 def encoded(image: Image.Image) -> Picture:
     # Only the pixels, since Pillow would write a comment that it has read.
-    bare = Image.frombytes(image.mode, image.size, image.tobytes())
+    bare = image.copy()
+    bare.info = {}
     data = _jpeg(bare, _QUALITY)
     bare.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
     thumbnail = _jpeg(bare, _THUMBNAIL_QUALITY)

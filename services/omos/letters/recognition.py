@@ -1,6 +1,7 @@
 """Reads the picture of a page."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,49 +12,64 @@ from omos.letters import tesseract
 from omos.letters.layout import paragraphs
 from omos.letters.letter import PageText
 from omos.letters.second_reading import checked
-from omos.letters.sheet import TYPE_HEIGHT, Sheet, sample
+from omos.letters.sheet import TYPE_HEIGHT, Sheet, is_upside_down, sample
 from omos.letters.words import Word, pieces
 
 _CONFIDENT = 0.75
-# Letters of confident words in a sample of lines that runs the right way.
-_TELLING_LETTERS = 40
 _FEWEST_LETTERS = 12
 # With less of its letters in confident words, a page's sentences cannot be trusted.
 _LEGIBLE_SHARE = 0.6
 _BOLD_STROKE = 1.22
+# Tesseract's two commonest slips, in the places where nothing else can be meant.
+_COMMA_FOR_A_STOP = re.compile(
+    r"(?<!Herren)(?<!Madam),(?= (?:D(?:er|ie|as|ies\w*|anach)|Bitte|Wir|Ich|Es|Wenn|Falls|Eine?) )"
+)
+_DOLLAR_FOR_A_SECTION = re.compile(
+    r"\$(?=\S{0,4} \d+[a-z]?(?:\[\?\])? (?:Abs|Nr|Satz|des|[A-Z]\w*[A-Z]))"
+)
 
 
 def recognised(picture: Image.Image) -> PageText:
     sheet = Sheet.of(picture)
     if sheet is None:
         return PageText(legibility=Legibility.NO_TEXT)
-    scan, turn = _upright(sheet)
-    lines = tesseract.recognise(scan, tesseract.GERMAN)
-    lines = [piece for line in lines for piece in pieces(line) if not _is_noise(piece)]
-    words = [word for line in lines for word in line]
-    if not words:
-        return PageText(legibility=Legibility.NO_TEXT)
-    legible = _confident_letters(words)
-    if legible < max(_FEWEST_LETTERS, _LEGIBLE_SHARE * sum(len(word.text) for word in words)):
-        return PageText(legibility=Legibility.BLURRED)
-    found = paragraphs(_with_bold(checked(lines, scan), scan))
-    return PageText(legibility=Legibility.READ, paragraphs=found, is_recognised=True, turn=turn)
+    legibility = Legibility.NO_TEXT
+    for scan, turn in _ways_up(sheet):
+        lines = tesseract.recognise(scan, tesseract.GERMAN)
+        lines = [piece for line in lines for piece in pieces(line) if not _is_noise(piece)]
+        words = [word for line in lines for word in line]
+        letters = sum(len(word.text) for word in words)
+        if _confident_letters(words) >= max(_FEWEST_LETTERS, _LEGIBLE_SHARE * letters):
+            found = paragraphs(_with_bold(checked(lines, scan), scan))
+            found = tuple(replace(each, text=_mended(each.text)) for each in found)
+            return PageText(
+                legibility=Legibility.READ, paragraphs=found, is_recognised=True, turn=turn
+            )
+        legibility = Legibility.BLURRED if words else legibility
+    return PageText(legibility=legibility)
 
 
-def _upright(sheet: Sheet) -> tuple[Image.Image, int]:
-    """Reads a few lines both ways up, which is surer and quicker than Tesseract's own guess."""
-    tried = []
-    for tilt in sheet.tilts():
-        scan = sheet.levelled(tilt)
-        strip = sample(scan)
-        both = tesseract.recognise_each([strip, strip.rotate(180)], tesseract.GERMAN)
-        for flip, words in zip((0, 180), both, strict=True):
-            turn = (flip - 90 * round(tilt.degrees / 90)) % 360
-            letters = _confident_letters(word for word in words if len(word.text) > 2)
-            tried.append((letters, scan.rotate(flip), turn))
-        if max(letters for letters, _, _ in tried) >= _TELLING_LETTERS:
-            break
-    return max(tried, key=lambda each: each[0])[1:]
+def _ways_up(sheet: Sheet) -> Iterator[tuple[Image.Image, int]]:
+    """The likeliest by the shapes of the words, and then the one of which a sample reads best."""
+    tilt = sheet.tilt()
+    scan = sheet.levelled(tilt)
+    flip = 180 * is_upside_down(scan)
+    yield scan.rotate(flip), tilt.turn(flip)
+    across = sheet.tilt(across=tilt)
+    ways = [
+        (picture.rotate(flip), own.turn(flip))
+        for picture, own in ((scan, tilt), (sheet.levelled(across), across))
+        for flip in (0, 180)
+    ]
+    samples = tesseract.recognise_each([sample(picture) for picture, _ in ways], tesseract.GERMAN)
+    letters = [_confident_letters(w for w in words if len(w.text) > 2) for words in samples]
+    best = ways[letters.index(max(letters))]
+    if max(letters) >= _FEWEST_LETTERS and best[1] != tilt.turn(flip):
+        yield best
+
+
+def _mended(text: str) -> str:
+    return _COMMA_FOR_A_STOP.sub(".", _DOLLAR_FOR_A_SECTION.sub("§", text))
 
 
 def _confident_letters(words: Iterable[Word]) -> int:

@@ -1,6 +1,7 @@
 """Makes a photo of a sheet look like a scan: even light, level lines, type of one size."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -21,7 +22,7 @@ _MOST_POINTS = 12_000
 TYPE_HEIGHT = 24
 _MOST_PIXELS = 12_000_000
 _MARGIN = 2 * TYPE_HEIGHT
-_SAMPLE_LINES = 4
+_SAMPLE_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,10 @@ class Tilt:
         cos, sin = math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
         x, y = cos * points[0] + sin * points[1], cos * points[1] - sin * points[0]
         return np.array([x, y]) / (1 + self.convergence * x / _LINES_SIDE)
+
+    def turn(self, flip: int) -> int:
+        """The quarter turns, in degrees clockwise, that set the photo upright."""
+        return (flip - 90 * round(self.degrees / 90)) % 360
 
     def inverse(self) -> Points:
         """The matrix that takes levelled points back."""
@@ -68,28 +73,23 @@ class Sheet:
         points = np.array([x - small.width / 2, y - small.height / 2])
         return cls(even, points, spots[y, x], even.width / small.width)
 
-    def tilts(self) -> list[Tilt]:
-        """The likelier way for the lines to run, and the one across it."""
+    def tilt(self, across: Tilt | None = None) -> Tilt:
+        """The likeliest way for the lines to run, or the likeliest at right angles to that."""
         points = self.points[:, :: self.points.shape[1] // _MOST_POINTS + 1]
 
-        def best(tilts: list[Tilt]) -> Tilt:
+        def best(tilts: Iterable[Tilt]) -> Tilt:
             return max(tilts, key=lambda tilt: _stripiness(tilt.levelled(points)[1]))
 
-        def refined(tilt: Tilt) -> Tilt:
-            for step in (1, 0.25):
-                near = (step * each for each in sorted(range(-5, 6), key=abs))
-                steps = [step * each for each in sorted(range(-4, 5), key=abs)]
-                tilt = best(
-                    [
-                        Tilt(tilt.degrees + 0.4 * turn, tilt.convergence + 0.06 * lean)
-                        for lean in near
-                        for turn in steps
-                    ]
-                )
-            return tilt
-
-        first = best([Tilt(degrees) for degrees in range(-45, 135)])
-        return [refined(first), refined(Tilt((first.degrees + 135) % 180 - 45))]
+        tilt = Tilt(across.degrees + 90) if across else best(map(Tilt, range(-45, 135)))
+        # Of equally good ones, the first and so the least tilted wins.
+        steps = sorted(range(-4, 5), key=abs)
+        for size in (1, 0.25):
+            tilt = best(
+                Tilt(tilt.degrees + 0.4 * size * turn, tilt.convergence + 0.06 * size * lean)
+                for lean in steps
+                for turn in steps
+            )
+        return tilt
 
     def type_height(self, tilt: Tilt) -> float:
         """In pixels of the photo. Specks count for little, since they have little ink."""
@@ -117,13 +117,25 @@ class Sheet:
             (width, height),
             Image.Transform.PERSPECTIVE,
             (matrix / matrix[2, 2]).flatten()[:8].tolist(),
-            Image.Resampling.BICUBIC,
+            Image.Resampling.BILINEAR,
             fillcolor=255,
         )
 
 
 def sharpened(scan: Image.Image) -> Image.Image:
     return scan.filter(ImageFilter.UnsharpMask(radius=TYPE_HEIGHT / 8, percent=120, threshold=0))
+
+
+def is_upside_down(scan: Image.Image) -> bool:
+    """More letters reach above a line than below it, so most words have their weight low."""
+    ink = np.asarray(scan.reduce(2)) < 150
+    words, _ = ndimage.label(ndimage.maximum_filter1d(ink, TYPE_HEIGHT // 3, axis=1))
+    lowness = 0.0
+    for rows, columns in ndimage.find_objects(words):
+        height, width = _sides((rows, columns))
+        if TYPE_HEIGHT / 3 < height < min(TYPE_HEIGHT, width / 2):
+            lowness += ink[rows, columns].sum(axis=1) @ np.linspace(-1, 1, height)
+    return bool(lowness < 0)
 
 
 def sample(scan: Image.Image) -> Image.Image:

@@ -59,6 +59,8 @@ def recognise(image: Image.Image, language: str) -> list[list[Word]]:
 
 def recognise_each(strips: Sequence[Image.Image], language: str) -> list[list[Word]]:
     """The words of each strip. They are read as one picture, since a start takes long."""
+    if not strips:
+        return []
     gap = min(strip.height for strip in strips) // 2
     tops = list(accumulate((strip.height + gap for strip in strips), initial=gap))
     stack = Image.new("L", (max(strip.width for strip in strips) + 2 * gap, tops[-1]), "white")
