@@ -166,13 +166,12 @@ async def follow_conversation(device: ThisDevice, backend: TheBackend) -> EventS
 def download_conversation(
     device: ThisDevice, backend: TheBackend, with_files: bool = False
 ) -> Response:
-    """The conversation as text or, `with_files`, as a ZIP file of that text and all its files."""
+    """The conversation as text or, `with_files` and if it has any, as a ZIP file with them."""
     with backend.database.reading() as db:
         messages = read_messages(db, device.conversation.id)
     # Without the byte-order mark, phones guess the encoding and garble Arabic and Cyrillic.
     text = "\N{BYTE ORDER MARK}" + transcript(messages, device.conversation.language)
-    if with_files:
-        files = [each for message in messages for each in message.attachments]
+    if with_files and (files := [each for message in messages for each in message.attachments]):
         headers = {"Content-Disposition": "attachment; filename=chat.zip"}
         return StreamingResponse(zipped_chat(backend.database, text, files), 200, headers, _ZIP)
     return PlainTextResponse(text, headers={"Content-Disposition": "attachment; filename=chat.txt"})

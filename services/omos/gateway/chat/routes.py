@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from omos.answering.emergency_numbers import emergency_numbers
@@ -17,6 +17,7 @@ from omos.gateway.chat.minified import MinifiedFolder, unindented
 from omos.gateway.templates import Templates
 from omos.guide.sources.sample_guide import is_sample
 from omos.language.catalogues import catalogue
+from omos.letters.admission import MAX_BYTES, MAX_MEGABYTES, MAX_PAGES
 from omos.regions.papers import PaperLinks, paper_links
 from omos.regions.region_settings import RegionSettings, get_region_settings
 from omos.store.database import DatabaseUnavailableError
@@ -38,11 +39,19 @@ def chat_address(region: str | None, language: str | None) -> str:
 
 
 STATIC = MinifiedFolder(Path(__file__).with_name("static"), "/static/chat")
+
+
+def _letter_files() -> list[str]:
+    """What the page loads only once it needs it: see static/letters.js."""
+    return [name for name in STATIC.names if name.startswith("letter-")]
+
+
 TEMPLATES = Templates(
     Path(__file__).with_name("templates"),
     "chat",
     shared={
         "static": STATIC,
+        "letter_files": _letter_files,
         "chat_address": chat_address,
         "max_characters": MAX_MESSAGE_CHARACTERS,
     },
@@ -87,6 +96,14 @@ def chat_page(
         exit_url=backend.settings.quick_exit_url,
     )
     return HTMLResponse(unindented(page))
+
+
+@router.get("/letters.json")
+def letter_data(language: str = "") -> Response:
+    """The texts, limits and file names that only a chat with a letter needs."""
+    limits = {"maxBytes": MAX_BYTES, "maxMegabytes": MAX_MEGABYTES, "maxFiles": MAX_PAGES}
+    data = TEMPLATES.render("letter_data.html", first_language(language, "").code, limits=limits)
+    return Response(data, media_type="application/json")
 
 
 def _regions(backend: Backend, guides: Mapping[str, Guide]) -> list[_Region]:

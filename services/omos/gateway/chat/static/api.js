@@ -1,12 +1,13 @@
 // Calls the JSON API.
 
 const TIMEOUT_MS = 20_000;
+export const FILE_TIMEOUT_MS = 600_000;
 
 /** A request that OMoS refused, or with status 0 one that did not reach it. */
 export class ApiError extends Error {
-  constructor(status, retryAfterSeconds = 0, isGone = false, code = "") {
+  constructor(status, retryAfterSeconds = 0, { gone: isGone, code, notice } = {}) {
     super(`The API answered with status ${status}.`);
-    Object.assign(this, { status, retryAfterSeconds, isGone, code });
+    Object.assign(this, { status, retryAfterSeconds, isGone, code, notice });
   }
 
   get isOutage() {
@@ -18,22 +19,23 @@ export class ApiError extends Error {
   }
 }
 
+/** A path with a leading slash is one of the API's. */
 export async function open(method, path, { token, body, signal }) {
   const headers = {};
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body) headers["Content-Type"] = "application/json";
-  const response = await fetch(`/api/v1${path}`, { method, headers, signal, body: JSON.stringify(body) });
+  const address = path.replace(/^\//, "/api/v1/");
+  const response = await fetch(address, { method, headers, signal, body: JSON.stringify(body) });
   // A Wi-Fi's sign-in page or a proxy may answer with any status, success included.
   if (!response.headers.has("OMoS-Reply")) throw new ApiError(0);
   if (response.ok) return response;
-  const { gone, code } = await response.json();
-  throw new ApiError(response.status, Number(response.headers.get("Retry-After")) || 0, gone, code);
+  throw new ApiError(response.status, Number(response.headers.get("Retry-After")) || 0, await response.json());
 }
 
 /** Resolves to the parsed JSON, or to any other body as a file. Rejects only with ApiError. */
-export async function request(method, path, options) {
+export async function request(method, path, options = {}) {
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const timer = setTimeout(() => patience.abort(), options.timeoutMs ?? TIMEOUT_MS);
   try {
     const response = await open(method, path, { ...options, signal: patience.signal });
     const type = response.headers.get("Content-Type") ?? "";

@@ -2,6 +2,7 @@
 
 import { on } from "./conversation.js";
 import { all, byId } from "./dom.js";
+import { letters } from "./letters.js";
 import { keepDraft, recallDraft } from "./memory.js";
 import { notify } from "./notices.js";
 import { send } from "./outbox.js";
@@ -53,13 +54,15 @@ function submit(event) {
   event.preventDefault();
   // The server refuses half characters and NULs, which pasted text can hold.
   const text = field.value.replace(/[\0\p{Surrogate}]/gu, "").trim();
+  const uploads = letters.parts?.pickedIds();
   if (isTooLong(text)) {
     refuse(texts.tooLong.replace("{limit}", page.maxCharacters));
-  } else if (text) {
-    send(text);
+  } else if (text || uploads) {
+    send(text, uploads);
     setDraft("");
   }
-  field.focus();
+  // After files alone, a phone's keyboard would only cover their progress.
+  if (text || !uploads) field.focus();
 }
 
 function isTooLong(text) {
@@ -67,7 +70,7 @@ function isTooLong(text) {
 }
 
 /** What cannot be sent returns to the field, so that nothing written is lost. */
-function giveBack(messages) {
+export function giveBack(messages) {
   setDraft([...messages.map((message) => message.text), field.value].filter(Boolean).join("\n"));
 }
 

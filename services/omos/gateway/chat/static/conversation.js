@@ -65,10 +65,10 @@ export async function ensureStarted() {
 }
 
 /** A request on this conversation. */
-export async function call(method, path, body) {
+export async function call(method, path, body, timeoutMs) {
   const { token } = chat;
   try {
-    return await request(method, `/conversation${path}`, { token, body });
+    return await request(method, `/conversation${path}`, { token, body, timeoutMs });
   } catch (error) {
     if (error.isGone && token === recall().token) {
       const { unsent } = recall();

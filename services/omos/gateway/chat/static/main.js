@@ -3,6 +3,7 @@ import { resume } from "./conversation.js";
 import { setUpDialogs } from "./dialogs.js";
 import { setUpDiscretion } from "./discretion.js";
 import { setUpHandoff } from "./handoff.js";
+import { setUpLetters } from "./letters.js";
 import { stayLive } from "./live.js";
 import { setUpMail } from "./mail.js";
 import { keep, recall } from "./memory.js";
@@ -34,6 +35,7 @@ function startChat() {
   showPreparing();
   setUpThread();
   setUpComposer();
+  setUpLetters();
   setUpMenu();
   setUpReturnCode();
   setUpSpeech();

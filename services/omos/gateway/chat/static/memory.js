@@ -4,6 +4,8 @@ import { page } from "./page.js";
 
 const CHAT = "omos.chat.";
 const DRAFT = "omos.draft";
+// The quick exit clears every key that begins as the draft's does.
+export const FILES = `${DRAFT}.files.${page.region}`;
 const DO_NOT_REMEMBER = "omos.tab-only";
 
 const lasting = storage("localStorage");
@@ -70,11 +72,11 @@ export function forgetChat() {
   delete place()[CHAT + page.region];
 }
 
-export function recallDraft() {
-  return thisTab[DRAFT] ?? "";
+export function recallDraft(key = DRAFT) {
+  return thisTab[key] ?? "";
 }
 
-export function keepDraft(text) {
-  if (text) thisTab[DRAFT] = text;
-  else delete thisTab[DRAFT];
+export function keepDraft(text, key = DRAFT) {
+  if (text) thisTab[key] = text;
+  else delete thisTab[key];
 }

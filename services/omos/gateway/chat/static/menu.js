@@ -1,5 +1,6 @@
 // The home screen, signing other devices out, downloading and deleting.
 
+import { FILE_TIMEOUT_MS } from "./api.js";
 import { setDraft } from "./composer.js";
 import { call, chat, forget, on, refresh } from "./conversation.js";
 import { closeDialog } from "./dialogs.js";
@@ -38,7 +39,8 @@ async function signOutOthers() {
 }
 
 async function download() {
-  saveFile(await call("GET", "/download"), "chat.txt");
+  const file = await call("GET", "/download?with_files=true", undefined, FILE_TIMEOUT_MS);
+  saveFile(file, file.type.includes("zip") ? "chat.zip" : "chat.txt");
   closeDialog();
 }
 

@@ -3,6 +3,7 @@
 import { appointmentCard } from "./appointment.js";
 import { announce, call, refresh } from "./conversation.js";
 import { byId, disclosure, element, icon, runs } from "./dom.js";
+import { letters } from "./letters.js";
 import { action } from "./notices.js";
 import { flush, send } from "./outbox.js";
 import { formatTime, texts } from "./page.js";
@@ -27,13 +28,13 @@ export function messageElement(message) {
   );
 }
 
-export function unsentElement({ text }, hasFailed) {
+export function unsentElement({ text, uploads }, hasFailed) {
   const retry = element("button", { class: "quiet", click: flush }, texts.retry);
   return element(
     "article",
     { class: `message newcomer ${hasFailed ? "failed" : ""}` },
     element("header", {}, hasFailed ? texts.notSent : texts.sending),
-    element("div", { class: "bubble" }, paragraph(text)),
+    element("div", { class: "bubble" }, uploads && letters.parts?.unsentFiles(uploads), text && paragraph(text)),
     hasFailed && retry,
   );
 }
@@ -56,23 +57,28 @@ function content(message) {
   return message.reply ? replyContent(message) : writtenContent(message);
 }
 
-function writtenContent({ author, text, language, original }) {
+function writtenContent({ author, text, language, original, attachments }) {
   return [
+    attachments.length > 0 && letters.parts.sentFiles(attachments),
     original && element("p", { class: "label" }, texts.machineTranslated),
     // A newcomer's message carries the language of its reply, not its own.
-    paragraph(text, author === "newcomer" ? null : language),
+    text && paragraph(text, author === "newcomer" ? null : language),
     original && disclosure(texts.showOriginal, paragraph(original, "de")),
   ];
 }
 
 function replyContent({ reply, language }) {
-  const isPressing = reply.priority === "high" && reply.message;
+  const isPressing = reply.priority === "high";
+  const lines = reply.message ? reply.message.split("\n") : [];
+  // With a letter, the first line only says how far its reading can be trusted.
+  const early = isPressing ? lines.splice(reply.letter && lines.length > 1 ? 1 : 0) : [];
   const pages = reply.related.map((link) => element("li", {}, icon("page"), pageLink(link, link.language)));
   return [
     // Below a long quote, it would be missed that time is short.
-    isPressing && ownWords(reply, language),
+    ownWords(early, reply, language),
+    reply.letter && letters.parts.reading(reply.letter),
     quotations(reply, language),
-    !isPressing && reply.message && ownWords(reply, language),
+    ownWords(lines, reply, language),
     reply.choices.length > 0 && choiceButtons(reply.choices, language),
     pages.length > 0 &&
       element("div", { class: "related" }, element("p", {}, texts.related), element("ul", {}, pages)),
@@ -91,9 +97,9 @@ function choiceButtons(choices, language) {
 }
 
 /** The lines that state emergency numbers become buttons. */
-function ownWords({ message, numbers }, language) {
+function ownWords(said, { numbers }, language) {
   const isNumber = (line) => numbers.some(({ label }) => line.startsWith(`${label}:`));
-  return runs(message.split("\n"), (a, b) => isNumber(a) === isNumber(b)).map((lines) =>
+  return runs(said, (a, b) => isNumber(a) === isNumber(b)).map((lines) =>
     isNumber(lines[0]) ? callButtons(numbers, language) : paragraph(lines.join("\n"), language),
   );
 }

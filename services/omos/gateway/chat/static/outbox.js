@@ -2,6 +2,7 @@
 
 import { announce, call, chat, ensureStarted, randomId, refresh, store } from "./conversation.js";
 import { byId } from "./dom.js";
+import { loadLetters } from "./letters.js";
 import { keep, recall } from "./memory.js";
 import { page } from "./page.js";
 
@@ -19,9 +20,9 @@ export function unsentMessages() {
   return recall().unsent.filter((message) => !stored.has(message.client_id));
 }
 
-export function send(text) {
+export function send(text, uploads) {
   const { token, unsent, startKey = token ? undefined : randomId() } = recall();
-  keep({ startKey, unsent: [...unsent, { text, client_id: randomId() }] });
+  keep({ startKey, unsent: [...unsent, { text, uploads, client_id: randomId() }] });
   announce();
   announce("sent");
   flush();
@@ -52,15 +53,22 @@ async function sendOne(message) {
     await ensureStarted();
     if (!isKept(message)) return null;
     const body = { ...message, language: page.language, accepts_privacy_notice: byId("accepting")?.checked };
-    const stored = await call("POST", "/messages", body);
+    const post = () => call("POST", "/messages", body);
+    const stored = await (message.uploads ? (await loadLetters()).sendWithFiles(message, post) : post());
+    // It waits for its files, and no other message waits for it.
+    if (!stored) return null;
     if (isKept(message)) store(stored);
     refresh();
   } catch (error) {
     if (![400, 403, 409, 413, 422].includes(error.status)) return error;
     announce(error.status === 403 ? "unaccepted" : "refused", [message]);
   }
-  if (isKept(message)) keep({ unsent: recall().unsent.filter((other) => other.client_id !== message.client_id) });
+  takeOut(message);
   return null;
+}
+
+export function takeOut(message) {
+  if (isKept(message)) keep({ unsent: recall().unsent.filter((other) => other.client_id !== message.client_id) });
 }
 
 /** False once the chat was deleted or left while the message was on its way. */

@@ -2,6 +2,7 @@
 
 import { on } from "./conversation.js";
 import { all, element, icon } from "./dom.js";
+import { letters } from "./letters.js";
 import { texts } from "./page.js";
 
 // Integreat's codes that voices spell differently.
@@ -23,7 +24,7 @@ export function setUpSpeech() {
 }
 
 export function speakButton(message) {
-  if (!speech || !message.language) return null;
+  if (!speech || !message.language || !(message.text || message.reply)) return null;
   const label = texts.readAloud;
   const attributes = { class: "round speak", "aria-label": label, title: label, "aria-pressed": false };
   const button = element("button", { ...attributes, click: () => toggle(button) }, icon("sound"));
@@ -42,6 +43,7 @@ function script({ text, language, original, reply }) {
     const spoken = quote.machine_translated ? language : quote.original_language;
     return [[quote.heading !== reply.quotes[index - 1]?.heading && quote.heading, spoken], [quote.text, spoken]];
   });
+  if (reply.letter) quotes.unshift(...letters.parts.spoken(reply.letter));
   const own = [reply.message, language];
   const choices = reply.choices.map(({ label }) => [label, language]);
   return reply.priority === "high" ? [own, ...quotes, ...choices] : [...quotes, own, ...choices];

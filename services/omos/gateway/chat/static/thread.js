@@ -2,6 +2,7 @@
 
 import { ONE_PART, call, chat, firstSequence, on, store } from "./conversation.js";
 import { byId, element } from "./dom.js";
+import { canShow, letters } from "./letters.js";
 import { keep, recall } from "./memory.js";
 import { callButtons, messageElement, unsentElement } from "./message.js";
 import { action } from "./notices.js";
@@ -53,7 +54,7 @@ async function showEarlier() {
   const { messages } = await call("GET", `?before=${first}&${ONE_PART}`);
   if (token !== chat.token) return;
   messages.forEach(store);
-  const node = shown.get(first);
+  const node = shown.get(Math.min(...shown.keys()));
   const { top } = node.getBoundingClientRect();
   thread.setAttribute("aria-live", "off");
   hasHistory = isFollowing = false;
@@ -80,7 +81,7 @@ function render() {
   typing.hidden = !chat.state?.answering;
   byId("earlier").hidden = !(chat.state && chat.messages.size && firstSequence() > 1);
   renderUnsent(unsent);
-  const fresh = [...chat.messages.values()].filter(({ sequence }) => !shown.has(sequence));
+  const fresh = [...chat.messages.values()].filter((message) => !shown.has(message.sequence) && canShow(message));
   fresh.forEach(insert);
   if (fresh.length) pinNumbers();
   chat.messages.forEach(updateAppointment);
@@ -121,7 +122,7 @@ function updateAppointment(message) {
 
 function renderUnsent(unsent) {
   const hasFailed = Boolean(outbox.error);
-  const wanted = JSON.stringify([unsent, hasFailed]);
+  const wanted = JSON.stringify([unsent, hasFailed, !letters.parts]);
   if (wanted === shownUnsent) return;
   shownUnsent = wanted;
   byId("unsent").replaceChildren(...unsent.map((message) => unsentElement(message, hasFailed)));
@@ -131,7 +132,7 @@ function renderUnsent(unsent) {
 function unread() {
   const { seen } = recall();
   return [...chat.messages.values()]
-    .filter(({ sequence, author }) => sequence > seen && (author === "bot" || author === "counselor"))
+    .filter(({ sequence, author }) => sequence > seen && shown.has(sequence) && (author === "bot" || author === "counselor"))
     .sort((a, b) => a.sequence - b.sequence);
 }
 

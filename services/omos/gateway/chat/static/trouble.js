@@ -2,6 +2,7 @@
 
 import { chat, on } from "./conversation.js";
 import { byId } from "./dom.js";
+import { letters } from "./letters.js";
 import { runningActions } from "./notices.js";
 import { outbox, unsentMessages } from "./outbox.js";
 import { texts } from "./page.js";
@@ -45,7 +46,9 @@ function show() {
 function isWaiting() {
   const { token, state, messages } = chat;
   const isBehind = token && (!state || Math.max(...messages.keys()) > state.last_sequence);
-  return isBehind || state?.answering || unsentMessages().length || runningActions.size;
+  // Files take their time, and only words can be a call for help.
+  const isAnswering = state?.answering && !letters.parts?.awaitsOnlyFiles();
+  return isBehind || isAnswering || unsentMessages().some(({ text }) => text) || runningActions.size || letters.isMissed;
 }
 
 function sentence() {
