@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import insert
 
+from omos.chat.uploads import keep_upload, prepare_file
 from omos.counselor_handoff import appointments, desk
 from omos.counselor_handoff.appointment_texts import Meeting
 from omos.counselor_handoff.cases import Ending, end_case
@@ -14,6 +15,7 @@ from omos.staff.passwords import hash_password
 from omos.store.database import now
 from omos.store.tables.accounts import setup_links
 from omos.store.tokens import new_token, token_hash
+from tests.support.attachments import photo, send_files
 from tests.support.chat import add_account
 from tests.support.desk import PASSWORD
 
@@ -71,6 +73,18 @@ def _proposal(scene):
     return {"sequence": upcoming.sequence}
 
 
+def _sent_photo(scene):
+    (file,) = send_files(scene.newcomer, photo()).json()["attachments"]
+    return {"attachment_id": file["id"], "page": 1}
+
+
+def _drafted_photo(scene):
+    file, case = prepare_file(photo(), None), scene.case
+    with scene.database.writing() as db:
+        kept = keep_upload(db, case.conversation_id, "draft", file, account_id=scene.member.id)
+    return {"attachment_id": kept.id}
+
+
 _CASE = "/cases/{case_id}"
 _NEW_PASSWORD = {"password": PASSWORD, "repeated": PASSWORD}
 _MEETING = {"day": "2026-04-01", "time": "10:00", "place": "Rathaus"}
@@ -115,6 +129,11 @@ ROUTES = [
     Route("POST", f"{_CASE}/draft", COUNSELORS, {"text": "Guten"}),
     Route("POST", f"{_CASE}/reply", COUNSELORS, {"text": "Guten Tag", "language": "ar"}),
     Route("POST", f"{_CASE}/reply/send", COUNSELORS, {"text": "Guten Tag"}),
+    Route("GET", _CASE + "/attachments/{attachment_id}", COUNSELORS, prepare=_sent_photo),
+    Route("GET", _CASE + "/attachments/{attachment_id}/pages/{page}", COUNSELORS, {}, _sent_photo),
+    Route("POST", f"{_CASE}/uploads", COUNSELORS, {"file": ("foto.jpg", photo())}),
+    Route("POST", f"{_CASE}/uploads/remove", COUNSELORS, {"upload": "draft"}, _drafted_photo),
+    Route("GET", _CASE + "/uploads/{attachment_id}", COUNSELORS, prepare=_drafted_photo),
     Route("POST", f"{_CASE}/notes", COUNSELORS, {"note": "Frist prüfen"}),
     Route("POST", f"{_CASE}/search", COUNSELORS, {"query": "Kaution"}),
     Route("POST", f"{_CASE}/appointment", COUNSELORS, _MEETING),

@@ -12,6 +12,7 @@ from omos.counselor_handoff.cases import Case, CaseState, fetch_cases
 from omos.domain import Priority
 from omos.staff.accounts import Account
 from omos.store.conversations import Author
+from omos.store.tables.attachments import attachments
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import messages
 
@@ -40,6 +41,8 @@ class QueueEntry:
     case: Case
     # The start of the newcomer's latest message, in German where that exists.
     excerpt: str
+    # Whether the newcomer has sent any file.
+    has_letter: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,7 +64,7 @@ def list_cases(
 
 
 def entry_of(db: Connection, case: Case) -> QueueEntry:
-    return QueueEntry(case=case, excerpt=_excerpt(db, case))
+    return QueueEntry(case=case, excerpt=_excerpt(db, case), has_letter=_has_letter(db, case))
 
 
 def first_waiting(db: Connection, account: Account, count: int) -> list[Case]:
@@ -143,6 +146,16 @@ def _ids_in(view: View, account: Account) -> Select[Any]:
     whose = holder == account.id if view is View.MINE else holder.is_distinct_from(account.id)
     claimed = ids.where(cases.c.state == CaseState.CLAIMED, whose)
     return claimed.order_by(cases.c.waiting_since.nulls_last(), cases.c.id)
+
+
+def _has_letter(db: Connection, case: Case) -> bool:
+    sent = (
+        select(attachments.c.id)
+        .join(messages, messages.c.id == attachments.c.message_id)
+        .where(attachments.c.conversation_id == case.conversation_id)
+        .where(messages.c.author == Author.NEWCOMER)
+    )
+    return db.scalar(sent.limit(1)) is not None
 
 
 def _excerpt(db: Connection, case: Case) -> str:

@@ -13,6 +13,7 @@ from omos.gateway.inbox.cookies import VISIT_COOKIE
 from omos.gateway.inbox.forms import form_token
 from omos.staff import passwords
 from tests.support import desk_routes, region_routes, sheet_routes, workshop_routes
+from tests.support.attachments import files_cleaned_once  # noqa: F401
 from tests.support.chat import Newcomer, add_account
 from tests.support.desk import Staff, text_of, visit_of
 from tests.support.desk_routes import PUBLIC, STAFF

@@ -14,6 +14,7 @@ from omos.gateway.inbox import (
     appointment_form,
     audit_page,
     bars_page,
+    case_files,
     case_page,
     composer,
     data_page,
@@ -60,6 +61,7 @@ def _routes() -> list[BaseRoute]:
     app.include_router(sign_in_page.router)
     app.include_router(queue_page.router)
     app.include_router(case_page.router)
+    app.include_router(case_files.router)
     app.include_router(planning_forms.router)
     app.include_router(agenda_page.router)
     app.include_router(composer.router)

@@ -10,6 +10,8 @@ from typing import Annotated
 from fastapi import Depends, Response
 from sqlalchemy import Connection
 
+from omos.chat.letter_progress import being_read
+from omos.chat.uploads import unsent_uploads
 from omos.counselor_handoff import desk, planning, queue
 from omos.counselor_handoff.appointment_texts import cancellation_text, wording_language
 from omos.counselor_handoff.appointments import appointments_of, upcoming_appointment
@@ -29,6 +31,8 @@ from omos.gateway.inbox.versions import Fields, version_of
 from omos.language import languages
 from omos.language.catalogues import catalogue_languages
 from omos.language.languages import GERMAN
+from omos.letters.admission import MAX_BYTES
+from omos.regions.region_settings import get_region_settings
 from omos.regions.retention_periods import conversation_days
 from omos.staff.accounts import Account, list_accounts
 from omos.staff.audit import record_opening
@@ -146,6 +150,7 @@ class CaseScreen:
     ) -> dict[str, object]:
         # Before the messages, so that a translation landing in between is not called missing.
         under_way = being_translated(db, case.conversation_id)
+        unread_letters = being_read(db, case.conversation_id)
         untranslated = without_german(db, case.conversation_id)
         messages = read_messages(db, case.conversation_id)
         notes = read_notes(db, case.conversation_id) if with_notes else []
@@ -158,6 +163,7 @@ class CaseScreen:
             "history": list(merge(messages, notes, key=attrgetter("created_at"))),
             "without_german": untranslated,
             "under_way": under_way,
+            "being_read": unread_letters,
             "appointments": appointments_of(db, case.conversation_id),
             "upcoming": upcoming,
             "cancellation": upcoming and cancellation_text(upcoming, GERMAN),
@@ -179,6 +185,9 @@ class CaseScreen:
             "targets": language_options(_targets(spoken, chosen), self.pages.language),
             "tab": typed.mode if typed else "note" if shown["note"].wording else "reply",
             "draft": draft,
+            "uploads": unsent_uploads(db, case.conversation_id, account_id=self.account.id),
+            "takes_files": get_region_settings(db, case.region).attachments,
+            "max_file_bytes": MAX_BYTES,
             "drafts": {mode: (each.version, each.others(rows)) for mode, each in shown.items()},
         }
 

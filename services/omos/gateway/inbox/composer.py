@@ -1,11 +1,13 @@
 """Drafts, replies and notes."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from sqlalchemy import Connection
 
+from omos.chat.uploads import AttachmentsOffError, check_switch, refusal_notice
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import Case
 from omos.counselor_handoff.drafts import (
@@ -16,17 +18,20 @@ from omos.counselor_handoff.drafts import (
     read_draft,
     save_draft,
 )
+from omos.counselor_handoff.enclosed_files import UploadGoneError, enclosed_files
 from omos.counselor_handoff.notes import add_note
 from omos.domain import MAX_MESSAGE_CHARACTERS, InputError
 from omos.gateway.api.shapes import LanguageCode
-from omos.gateway.inbox.case_screen import TheCase, default_language
+from omos.gateway.inbox.case_screen import CaseScreen, TheCase, default_language
 from omos.gateway.inbox.forms import Text
 from omos.gateway.inbox.previews import Preview, with_approved
 from omos.gateway.inbox.submissions import TheSubmission
 from omos.language import languages
 from omos.language.detection import reply_language
 from omos.language.languages import GERMAN
+from omos.letters.admission import RefusedFileError
 from omos.reviewed_answers.reviewed_answers import answers_in_use
+from omos.store.attachments import Attachment
 from omos.store.conversations import Author, UnsavedMessage
 from omos.store.database import ConflictError
 from omos.store.tokens import text_digest
@@ -76,6 +81,32 @@ class LanguageChoice:
 TheLanguage = Annotated[LanguageChoice, Depends()]
 
 
+@dataclass(frozen=True, slots=True)
+class ReplyForm:
+    text: Text = ""
+    upload: Annotated[Sequence[str], Form()] = ()
+
+    def written(self) -> str:
+        """Files need no words."""
+        return "" if self.upload and not self.text.strip() else _written(self.text)
+
+    def files(self, db: Connection, screen: CaseScreen) -> Sequence[Attachment]:
+        if not self.upload:
+            return ()
+        try:
+            check_switch(db, screen.case.region)
+            return enclosed_files(db, screen.case.conversation_id, self.upload, screen.account.id)
+        except UploadGoneError as error:
+            raise ConflictError(
+                "A file has expired or was sent already. Nothing is sent yet; check the files."
+            ) from error
+        except (AttachmentsOffError, RefusedFileError) as error:
+            raise InputError(refusal_notice(error, screen.pages.language)) from error
+
+
+TheReply = Annotated[ReplyForm, Depends()]
+
+
 @router.post("/draft")
 def keep_draft(
     screen: TheCase,
@@ -99,21 +130,27 @@ def write_reply(
     submission: TheSubmission,
     typed: Kept,
     choice: TheLanguage,
-    text: Text = "",
+    reply: TheReply,
 ) -> Response:
     """A reply that needs no translation is sent; any other is previewed."""
     language = choice.language
     if languages.base(language) == GERMAN:
-        return send_reply(screen, submission, typed, choice, text)
+        return send_reply(screen, submission, typed, choice, reply)
     try:
-        german = _written(text)
+        german = reply.written()
         choice.check(screen.case)
+        with screen.backend.database.reading() as db:
+            files = reply.files(db, screen)
     except (InputError, ConflictError) as error:
         return screen.refuse(error, typed)
     with screen.backend.database.reading() as db:
         answers = answers_in_use(db, screen.case.region)
     approved = {each.answer: done for each in answers if (done := each.translation(language))}
-    translation, back, used = with_approved(screen.backend.translator, german, language, approved)
+    translation, back, used = (
+        with_approved(screen.backend.translator, german, language, approved)
+        if german
+        else (None, None, "none")
+    )
     fields = asdict(choice) | {"text": german, "translation": translation or ""}
     preview = Preview(
         language=language,
@@ -122,6 +159,7 @@ def write_reply(
         back_translation=back,
         fields=fields,
         approved=used,
+        files=files,
     )
     return screen.show(preview=preview, tab="reply")
 
@@ -132,14 +170,14 @@ def send_reply(
     submission: TheSubmission,
     typed: Kept,
     choice: TheLanguage,
-    text: Text = "",
+    reply: TheReply,
     translation: Text = "",
 ) -> Response:
     """Without a translation the text goes as it was written, in whatever language that is."""
-    written_in = reply_language(text[:MAX_MESSAGE_CHARACTERS], GERMAN)
+    written_in = reply_language(reply.text[:MAX_MESSAGE_CHARACTERS], GERMAN)
 
     def send(db: Connection) -> None:
-        written = _written(text)
+        written = reply.written()
         choice.check(desk.lock_case(db, screen.case.id, screen.account))
         unsaved = UnsavedMessage(
             author=Author.COUNSELOR,
@@ -148,7 +186,8 @@ def send_reply(
             german=written,
             client_id=submission.key,
         )
-        desk.send_reply(db, screen.case.id, screen.account, unsaved)
+        uploads = [file.upload_id for file in reply.files(db, screen)]
+        desk.send_reply(db, screen.case.id, screen.account, unsaved, uploads=uploads)
 
     return screen.send(submission, typed, send)
 

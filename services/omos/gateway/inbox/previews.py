@@ -1,11 +1,12 @@
 """What a counselor sees of a translation before it is sent."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from omos.language.languages import GERMAN
+from omos.store.attachments import Attachment
 from omos.translator.ports import Translator
 
 # How much of a translation an editor has approved.
@@ -22,6 +23,7 @@ class Preview:
     # Posted back unchanged to send it, so that nothing is translated a second time.
     fields: Mapping[str, str]
     approved: Approved = "none"
+    files: Sequence[Attachment] = ()
 
 
 def there_and_back(

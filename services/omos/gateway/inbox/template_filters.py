@@ -13,6 +13,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from omos.chat.quotations import by_heading, tappable_links, untranslated
+from omos.gateway.inbox.letter_pages import letter_pages, with_marks
 from omos.guide.audiences import status_title, statuses
 from omos.language import languages
 from omos.language.detection import message_language
@@ -117,6 +118,10 @@ def _figures_in_order(text: str, language: str) -> str:
     return Markup().join([*parts, text[position:]])
 
 
+def _with_marks(text: str, language: str, sentences: Iterable[str | None], label: str) -> Markup:
+    return with_marks(text, sentences, label, lambda piece: _figures_in_order(piece, language))
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     "by_heading": by_heading,
     "clock": _clock,
@@ -125,11 +130,13 @@ FILTERS: dict[str, Callable[..., object]] = {
     "duration": _duration,
     "figures_in_order": _figures_in_order,
     "language_name": _language_name,
+    "letter_pages": letter_pages,
     "moment": _moment,
     "need_title": _need_title,
     "need_groups": _need_groups,
     "status_options": _status_options,
     "tappable_links": tappable_links,
     "untranslated": untranslated,
+    "with_marks": _with_marks,
     "written_in": _written_in,
 }

@@ -6,6 +6,7 @@ import { fetchPage, follow, inTurn, update } from "./live.js";
 import { offerSavedReplies } from "./saved_replies.js";
 import { useShortcuts } from "./shortcuts.js";
 import { noteReplySent, watchUnread } from "./unread.js";
+import { noteFiles, takeFiles } from "./uploads.js";
 
 const composer = document.getElementById("composer");
 const history = document.getElementById("history");
@@ -23,6 +24,10 @@ async function submit(origin, address, options) {
   });
   origin.ariaBusy = null;
   if (part?.id === "choosing") (part.querySelector("select") ?? document.getElementById("need-change")).focus();
+  if (part?.id === "enclosed") {
+    noteFiles();
+    focusComposer();
+  }
   if (part !== composer) return;
   if (answer?.redirected && answer.url.endsWith("?tab=reply")) noteReplySent();
   composer.inert = false;
@@ -114,6 +119,7 @@ function enhanceCase() {
   watchUnread(composer);
   followLanguage(composer);
   offerSavedReplies(composer);
+  takeFiles(composer);
 }
 
 follow(document.querySelector("[data-events]").dataset);

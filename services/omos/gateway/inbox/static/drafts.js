@@ -11,7 +11,7 @@ let timer;
 export function keepDrafts(composer) {
   const saveAll = () => saveDrafts(composer);
   composer.addEventListener("input", ({ target }) => {
-    if (!target.form) return;
+    if (!target.form?.matches(".panel")) return;
     unsaved.add(target.form);
     target.form.querySelector(".draft-state").textContent = "";
     clearTimeout(timer);
