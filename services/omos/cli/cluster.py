@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from omos.cli.exits import exit_at_once
+from omos.cli.importing import importing
 from omos.domain import InputError, OmosError
 from omos.store.signals import Service
 
@@ -28,7 +29,8 @@ def gateway(
 ) -> None:
     """Serve the chat and the inbox, for workers that run elsewhere."""
     with _member(host, port) as (settings, cluster, listener):
-        from omos.wiring.cluster_gateway import run_gateway
+        with importing():
+            from omos.wiring.cluster_gateway import run_gateway
 
         run_gateway(settings, cluster, listener)
 
@@ -47,8 +49,9 @@ def worker(
     """Run the jobs of one service, for gateways that run elsewhere."""
     overran = False
     with _member(host, port) as (settings, cluster, listener):
-        from omos.jobs.thread_runner import THREADS
-        from omos.wiring.cluster_worker import Worker
+        with importing():
+            from omos.jobs.thread_runner import THREADS
+            from omos.wiring.cluster_worker import Worker
 
         this_worker = Worker(settings, cluster, service)
         with suppress(KeyboardInterrupt):

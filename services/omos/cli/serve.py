@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from omos.cli.exits import ending_the_process
+from omos.cli.importing import importing
 from omos.domain import Guide, InputError
 
 if TYPE_CHECKING:
@@ -33,16 +34,20 @@ def serve(
     ] = None,
 ) -> None:
     """Run the chat, the inbox and the workers in one process."""
-    from omos.gateway.server import address_of, listen
-    from omos.guide.sources.cms import region_names
-    from omos.language.statistics import keep_statistics_in
-    from omos.monitoring.logs import configure_logging
     from omos.settings import load_settings
-    from omos.wiring.installed_guides import unstored_guides
-    from omos.wiring.product import Product
-    from omos.wiring.translation import announce_translator, build_translator
+    from omos.wiring.early_loading import load_vocabulary_early
 
     settings = load_settings(data_dir=data_dir)
+    load_vocabulary_early(settings)
+    with importing():
+        from omos.gateway.server import address_of, listen
+        from omos.guide.sources.cms import region_names
+        from omos.language.statistics import keep_statistics_in
+        from omos.monitoring.logs import configure_logging
+        from omos.wiring.installed_guides import unstored_guides
+        from omos.wiring.product import Product
+        from omos.wiring.translation import announce_translator, build_translator
+
     # Flags say all that is served, so with either of them the setting does not count.
     regions = region_names((region or ()) if region or pages else settings.regions)
     settings = settings.model_copy(update={"regions": regions})

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from babel.dates import format_date
-from icalendar import Calendar, Event
 
 from omos.language import languages
 from omos.language.catalogues import SOURCE_LANGUAGE, catalogue, catalogue_languages
@@ -46,6 +45,8 @@ def cancellation_text(meeting: Meeting, language: str) -> str:
 def calendar_file(
     meeting: Meeting, language: str, *, uid: str, moment: datetime, cancelled: bool
 ) -> bytes:
+    from icalendar import Calendar, Event
+
     _ = catalogue(_DOMAIN, language).gettext
     zone = ZoneInfo(TIME_ZONE)
     event = Event()
