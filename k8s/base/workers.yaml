@@ -33,7 +33,7 @@ spec:
         - name: omos
           args: [worker, retriever, --host, 0.0.0.0, --port, "8001"]
           resources:
-            requests: {cpu: "1", memory: 1536Mi}
+            requests: {cpu: "1", memory: 768Mi}
             limits: {memory: 3Gi}
 ---
 apiVersion: apps/v1
@@ -51,7 +51,7 @@ spec:
         - name: omos
           args: [worker, reader, --host, 0.0.0.0, --port, "8001"]
           resources:
-            requests: {cpu: "2", memory: 1536Mi}
+            requests: {cpu: "2", memory: 768Mi}
             limits: {memory: 3Gi}
 ---
 apiVersion: apps/v1
