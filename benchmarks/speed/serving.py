@@ -29,7 +29,7 @@ from omos.wiring.guides import opened_database
 from scripts.local_servers import LocalPostgres, LocalRedis
 
 _CONNECTED_CHATS = 1_000
-_BACKLOG = 300
+_BACKLOG = 800
 _PROBES = 100
 # Longer than a server takes to notice that a stored answer sheet is out of date.
 _SWEEP_SECONDS = 15
@@ -93,7 +93,9 @@ def _cluster_costs(version: Version, workload: Workload) -> _Costs:
         settings = {"OMOS_DATABASE_URL": postgres.url, "OMOS_REDIS_URL": redis.url}
         sync = version.command("guide", "sync", "--pages", str(workload.exports / REGION))
         subprocess.run(sync, env=version.environment(settings), check=True)
-        commands = {"gateway": ["gateway"]} | {str(name): ["worker", name] for name in Service}
+        # The baseline reads no letters.
+        services = [each for each in Service if version is current() or each is not Service.LETTERS]
+        commands = {"gateway": ["gateway"]} | {str(name): ["worker", name] for name in services}
         processes = {
             name: stack.enter_context(running(version, command, settings))
             for name, command in commands.items()
