@@ -2,11 +2,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from omos.jobs import job_queue
 from omos.jobs.work import Stage
+from omos.store.conversations import create_conversation
 from omos.store.rate_limits import RateLimit, RateLimitedError
 from omos.store.signals import Service
+from omos.store.tables.conversations import conversations
 
 ROUTINE = Stage("routine", Service.HANDOFF)
 PRESSING = Stage("pressing", Service.HANDOFF, priority=0)
@@ -29,6 +32,20 @@ def test_jobs_are_claimed_once_by_priority_and_then_by_age(database):
 
     assert [claim(database).payload for _ in range(3)] == ["third", "first", "second"]
     assert claim(database) is None
+
+
+@pytest.mark.parametrize("database_kind", ["postgresql"])
+def test_a_job_ends_with_its_conversation_locked(database):
+    with database.writing() as db:
+        conversation = create_conversation(db, "musterstadt", "de")
+        job_queue.enqueue(db, ROUTINE, conversation_id=conversation.id)
+    job = claim(database)
+
+    with database.writing() as db, database.reading() as other:
+        unlocked = select(conversations.c.id).with_for_update(skip_locked=True)
+        assert other.scalars(unlocked).all() == [conversation.id]
+        assert job_queue.finish(db, job)
+        assert other.scalars(unlocked).all() == []
 
 
 def test_only_the_latest_attempt_can_finish_and_only_once(database):

@@ -122,7 +122,8 @@ class CeleryDispatcher:
         with self._celery.producer_or_acquire() as producer:
             for wake_up in wake_ups:
                 # The least that Celery's protocol asks for. `send_task` takes three times as long.
-                body, headers = (wake_up.arguments, {}, {}), {"task": RUN_JOBS, "id": uuid4().hex}
+                body: list[object] = [wake_up.arguments, {}, {}]
+                headers = {"task": RUN_JOBS, "id": uuid4().hex}
                 producer.publish(body, wake_up.queue, serializer="json", headers=headers)
         with self._redis.pipeline(transaction=False) as commands:
             for queue in {wake_up.queue for wake_up in wake_ups}:
