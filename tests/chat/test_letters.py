@@ -97,7 +97,9 @@ def test_an_emergency_does_not_wait_for_its_letter(newcomer, work_without, datab
         assert len(being_read(db, newcomer.case(database).conversation_id)) == 1
     work_without(None)
 
-    assert newcomer.outcomes() == ["emergency"]
+    alarm, reading = newcomer.replies()
+    assert (alarm["answers"], reading["answers"]) == (1, None)
+    assert DEADLINE in reading["text"]
     assert DEADLINE in as_the_desk_sees_it(database, newcomer).pages[0].text
 
 
@@ -116,7 +118,8 @@ def test_with_no_worker_a_letter_goes_to_a_counselor_and_is_read_later(
 
     work_without(None)
 
-    assert newcomer.replies() == [shown]
+    unchanged, reading = newcomer.replies()
+    assert (unchanged, reading["reply"]["priority"]) == (shown, "high")
     assert newcomer.case(database).priority is Priority.HIGH
     assert as_the_desk_sees_it(database, newcomer).marks
 
@@ -138,7 +141,7 @@ def test_a_long_letter_is_not_given_up_while_it_advances(newcomer, executor, wor
 def test_what_was_read_and_its_stakes_outlast_a_later_failure(
     newcomer, work_without, database, clock
 ):
-    send_files(newcomer, REJECTION)
+    send_files(newcomer, REJECTION, language="en")
     work_without(Service.RETRIEVER)
     clock.advance(minutes=5)
     end_overdue_questions(database, PATIENCE)
@@ -146,6 +149,7 @@ def test_what_was_read_and_its_stakes_outlast_a_later_failure(
     (shown,) = newcomer.replies()
     assert (shown["reply"]["reason"], shown["reply"]["priority"]) == ("stage_failed", "high")
     assert shown["reply"]["letter"]["marks"]
+    assert shown["reply"]["message"].startswith("A machine has read this letter.")
 
 
 @on_sqlite
@@ -176,6 +180,9 @@ def test_in_a_claimed_case_only_the_counselor_gets_the_reading(client, work, dat
     assert newcomer.case(database).priority is Priority.HIGH
     with database.reading() as db:
         assert db.scalar(select(func.count()).select_from(outcomes)) == 2
+    send_files(newcomer, LETTER, text=PLAIN_EMERGENCY)
+    work()
+    assert newcomer.outcomes() == ["no_answer", "emergency"]
 
 
 @on_sqlite

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection
 
 from omos.answering.ports import Inquiry
-from omos.chat.letter_progress import go_on, progress_of, read_for_counselors
+from omos.chat.letter_progress import go_on, progress_of, read_afterwards
 from omos.chat.outcomes import conclude_as_failed
 from omos.chat.stages import CHECK_CAPTION, LETTER_STAGES, READ_PAGE
 from omos.jobs import job_queue
@@ -48,9 +48,9 @@ def conclude_given_up(db: Connection, job: Job) -> None:
         verdict = replace(verdict, intent=Intent.HIGH_STAKES)
     conclude_as_failed(db, message, verdict)
     if job.stage == CHECK_CAPTION.name:
-        read_for_counselors(db, message)
+        read_afterwards(db, message)
     elif job.stage == READ_PAGE.name and job.attempt < job.max_attempts:
-        # Nothing is wrong with the letter, so the counselors get its text once a worker comes.
+        # Nothing is wrong with the letter, so it is read once a worker comes.
         go_on(db, message, READ_PAGE, progress_of(job), is_owed=False)
 
 

@@ -13,7 +13,7 @@ from omos.answering.ports import Inquiry, Stages
 from omos.answering.stage_order import AFTER_TRIAGE, middle_stages
 from omos.chat.choices import chosen_by
 from omos.chat.context import context_before
-from omos.chat.letter_progress import go_on, progress_of, read_for_counselors
+from omos.chat.letter_progress import go_on, progress_of, read_afterwards
 from omos.chat.outcomes import conclude, leave_to_counselor, pass_on
 from omos.chat.rules import chat_rules
 from omos.chat.stages import BY_NAME, CHECK_CAPTION, DELIVER, READ_PAGE, TRANSLATE, TRIAGE
@@ -60,7 +60,7 @@ def _check_caption(database: Database, triage: Triaging, settings: Settings, job
 
         def raise_the_alarm(db: Connection) -> None:
             conclude(db, message, result)
-            read_for_counselors(db, message)
+            read_afterwards(db, message)
 
         return raise_the_alarm
     return Interim(lambda db: go_on(db, message, READ_PAGE, progress, is_owed=True))

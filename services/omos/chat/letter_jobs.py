@@ -5,11 +5,14 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from omos.answering.notices import with_high_stakes
+from omos.answering.notices.letters import with_letter_notes
 from omos.chat.letter_progress import Progress, go_on, progress_of
+from omos.chat.outcomes import say
 from omos.chat.stages import READ_PAGE, TRANSLATE_LETTER, TRIAGE
 from omos.chat.uploads import picture_parts
-from omos.counselor_handoff.cases import CaseReason, hand_off
-from omos.domain import HandoffPolicy, Legibility
+from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed
+from omos.domain import HandoffPolicy, Legibility, Outcome, Reason, Reply
 from omos.jobs import job_queue
 from omos.jobs.work import Finish, Handler, Interim, Job
 from omos.language import languages
@@ -19,7 +22,7 @@ from omos.letters.letter import PageText
 from omos.letters.marking import mark
 from omos.letters.reading import read_page
 from omos.monitoring.chat_metrics import LETTER_PAGES
-from omos.regions.region_settings import get_region_settings
+from omos.regions.region_settings import region_rules
 from omos.store.attachments import page_part, read_part, replace_parts
 from omos.store.conversations import Message, get_conversation, get_message, keep_letter
 from omos.store.database import Database, after_commit
@@ -40,14 +43,26 @@ def target_languages(message: Message, letter: Reading) -> list[str]:
     return list(reversed(targets.values())) if letter.has_text else []
 
 
-def ask_the_guide(db: Connection, message: Message, progress: Progress) -> None:
-    job_queue.enqueue(
-        db,
-        TRIAGE,
-        progress.written_in,
-        conversation_id=message.conversation_id,
-        question_id=message.id,
-    )
+def end_reading(
+    db: Connection, message: Message, letter: Reading, progress: Progress, *, is_owed: bool
+) -> None:
+    """The guide is asked next. Where the outcome came first, the reading follows on its own."""
+    if is_owed:
+        job_queue.enqueue(
+            db,
+            TRIAGE,
+            progress.written_in,
+            conversation_id=message.conversation_id,
+            question_id=message.id,
+        )
+    elif letter.has_text and not is_claimed(db, message.conversation_id):
+        conversation = get_conversation(db, message.conversation_id)
+        rules = region_rules(db, conversation.region)
+        language = message.language or GERMAN
+        reply = Reply(outcome=Outcome.NO_ANSWER, reason=Reason.NOT_FOUND, language=language)
+        if letter.enclosure.is_high_stakes:
+            reply = with_high_stakes(reply, rules)
+        say(db, conversation, with_letter_notes(reply, letter.enclosure, rules), letter)
 
 
 def _read_next_page(database: Database, job: Job) -> Finish:
@@ -98,9 +113,9 @@ def _take_on(
     keep_letter(db, message, letter)
     if letter.enclosure.is_high_stakes and not is_owed:
         conversation = get_conversation(db, message.conversation_id)
-        if get_region_settings(db, conversation.region).handoff is not HandoffPolicy.OFF:
+        if region_rules(db, conversation.region).handoff is not HandoffPolicy.OFF:
             hand_off(db, conversation, CaseReason.HIGH_STAKES, message.language or GERMAN)
     if target_languages(message, letter):
         go_on(db, message, TRANSLATE_LETTER, progress, is_owed=is_owed)
-    elif is_owed:
-        ask_the_guide(db, message, progress)
+    else:
+        end_reading(db, message, letter, progress, is_owed=is_owed)

@@ -1,7 +1,7 @@
 """Where a letter is on its way: its caption is checked, each page is read, then it is translated.
 
 Its jobs name its message as their question for as long as that is owed an outcome. After an
-emergency or a failure they go on without, for the counselors' sake.
+emergency or a failure they go on without.
 """
 
 from dataclasses import dataclass, field
@@ -49,7 +49,7 @@ def go_on(
     )
 
 
-def read_for_counselors(db: Connection, message: Message) -> None:
+def read_afterwards(db: Connection, message: Message) -> None:
     """For a message that has its outcome without its files having been read."""
     go_on(db, message, READ_PAGE, Progress(message_id=message.id), is_owed=False)
 

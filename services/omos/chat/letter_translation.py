@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from omos.chat.letter_jobs import ask_the_guide, target_languages
+from omos.chat.letter_jobs import end_reading, target_languages
 from omos.chat.letter_progress import go_on, progress_of
 from omos.chat.stages import TRANSLATE_LETTER
 from omos.jobs.work import Finish, Handler, Interim, Job
@@ -55,8 +55,8 @@ def _translate_on(database: Database, translator: Translator, job: Job) -> Finis
         is_owed = job.question_id is not None
         if len(done) < len(pieces) and seconds < _LETTER_SECONDS:
             go_on(db, message, TRANSLATE_LETTER, progress, is_owed=is_owed)
-        elif is_owed:
-            ask_the_guide(db, message, progress)
+        else:
+            end_reading(db, message, translated, progress, is_owed=is_owed)
 
     return Interim(finish)
 

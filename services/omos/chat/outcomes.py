@@ -9,6 +9,7 @@ from sqlalchemy import Connection, insert
 from omos.answering.conversation import REPLIES_IN_MIND
 from omos.answering.delivery import with_verdict
 from omos.answering.notices import stage_failed_reply, without_repetition
+from omos.answering.notices.letters import with_letter_notes
 from omos.chat.quotations import plain_text
 from omos.chat.stages import RECORD
 from omos.counselor_handoff.cases import (
@@ -91,7 +92,10 @@ def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> N
     region = get_conversation(db, question.conversation_id).region
     rules = region_rules(db, region)
     reply = stage_failed_reply(question.language or GERMAN, rules)
-    conclude(db, question, with_verdict(reply, verdict, rules))
+    reply = with_verdict(reply, verdict, rules)
+    if question.letter and question.letter.has_text:
+        reply = with_letter_notes(reply, question.letter.enclosure, rules)
+    conclude(db, question, reply)
 
 
 def say(

@@ -170,17 +170,19 @@ def append_message(db: Connection, conversation_id: int, unsaved: UnsavedMessage
     # Events do not postpone a conversation's expiry.
     if unsaved.author is not Author.SYSTEM:
         advance["last_message_at"] = moment
-    values = {field.name: getattr(unsaved, field.name) for field in fields(unsaved)} | {
+    values: dict[str, object] = {
+        field.name: getattr(unsaved, field.name) for field in fields(unsaved)
+    } | {
         "reply": unsaved.reply and _REPLY.dump_python(unsaved.reply, mode="json"),
         "letter": unsaved.letter and _READING.dump_python(unsaved.letter, mode="json"),
         "conversation_id": conversation_id,
         "sequence": db.execute(_NEXT_SEQUENCE, advance).scalar_one(),
         "created_at": moment,
     }
-    files = values.pop("attachments")
+    del values["attachments"]
     message_id = db.execute(_APPEND, values).scalar_one()
-    if files:
-        values["attachments"] = attach(db, message_id, files)
+    if unsaved.attachments:
+        values["attachments"] = attach(db, message_id, unsaved.attachments)
     announce_change(db, conversation_topic(conversation_id))
     return _MESSAGE.validate_python(values | {"id": message_id})
 
