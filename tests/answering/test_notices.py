@@ -188,3 +188,21 @@ def test_a_photo_is_invited_only_where_files_are_taken(is_allowed):
     assert "photo" not in files.with_invitation(replace(reply, need="deposit"), question).message
     writing = notices.about_reply(About.WRITING, "en", question.rules).message
     assert ("send photos" in writing) is is_allowed
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "need", "is_invited"),
+    [
+        ("en", "I received a letter from the Jobcenter", "jobcenter_duties", True),
+        ("en", "What goes into a cover letter?", "job_application", False),
+        ("uk", "Мені прийшов лист зі школи", None, True),
+        ("uk", "Курс починається в листопаді", None, False),
+        ("ar", "وصلتني رسالة من المحكمة", None, True),
+        ("so", "Xaggee ayaan Jarmal ku baran karaa?", None, False),
+    ],
+)
+def test_whoever_speaks_of_a_letter_is_invited_to_show_it(language, text, need, is_invited):
+    question = Question(text=text, region="a", rules=RegionRules(attachments=True))
+    reply = replace(notices.not_found_reply(language, RULES), need=need)
+
+    assert ("PDF" in files.with_invitation(reply, question).message) is is_invited

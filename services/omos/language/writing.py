@@ -22,6 +22,8 @@ class Writing:
     prefix: str = ""
     # A pattern for any noun that may mean two of its kind.
     dual: str = ""
+    # A pattern for the words for a letter that comes by post.
+    mail: str = ""
 
 
 def writing_of(language: str) -> Writing:

@@ -1,7 +1,10 @@
 """What is said about sending files: that one may, and why one is refused."""
 
+import re
+
 from omos.answering.localised_text import digits, say, with_line
 from omos.domain import Question, Reply
+from omos.language.writing import writing_of
 from omos.letters.admission import MAX_MEGABYTES, MAX_MEGAPIXELS, MAX_PAGES, Refusal
 
 _ONLY_TEXT = (
@@ -34,6 +37,8 @@ _LIMITS = {
     Refusal.TOO_MANY_PAGES: str(MAX_PAGES),
 }
 _HELP_WITH_LETTERS = "forms_help"
+# Here a letter is one that the asker is to write or to post.
+_OWN_LETTERS = frozenset({"job_application", "letterbox_post"})
 
 
 def refusal_notice(refusal: Refusal, language: str) -> str:
@@ -54,8 +59,11 @@ def text_and_files_notice(language: str) -> str:
 
 
 def with_invitation(reply: Reply, question: Question) -> Reply:
-    """Tells someone who needs help with a letter, and has shown none, that they can."""
+    """Tells someone who speaks of a letter, and has shown none, that they can."""
+    if question.enclosure or not question.rules.attachments or reply.need in _OWN_LETTERS:
+        return reply
     needs = {reply.need, *(choice.need for choice in reply.choices)}
-    if _HELP_WITH_LETTERS in needs and question.rules.attachments and not question.enclosure:
+    word = writing_of(question.written_in or reply.language).mail
+    if _HELP_WITH_LETTERS in needs or (word and re.search(rf"\b({word})\b", question.text.lower())):
         return with_line(reply, say(reply.language, _SHOW_THE_LETTER))
     return reply
