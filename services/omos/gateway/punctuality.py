@@ -1,9 +1,10 @@
 """Gives each request its deadline, and a newcomer the emergency numbers whatever hangs."""
 
 import asyncio
-from collections import deque
 from contextlib import AbstractContextManager
 from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from fastapi import Request
 from starlette.exceptions import HTTPException
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from omos.deadlines import own_deadline
 from omos.domain import OmosError
 from omos.gateway.errors import TooSlowError
+from omos.gateway.safeguards import MAX_BODY_BYTES
 from omos.gateway.uploads import STREAMED
 from omos.settings import Settings
 
@@ -37,13 +39,15 @@ class Punctuality:
             with own_deadline(DEADLINE_SECONDS):
                 await self._app(scope, receive, send)
             return
-        # The time that a message takes over a weak connection does not count against it.
-        receive = await _after_the_body(receive)
-        with own_deadline(self._seconds_for(scope["path"])):
-            if scope["path"].startswith("/api/"):
-                await self._answer_in_any_case(scope, receive, send)
-            else:
-                await self._app(scope, receive, send)
+        # Anyone may send files to the app's route, as slowly as they like, so these wait on disk.
+        with SpooledTemporaryFile(MAX_BODY_BYTES) as body:
+            # The time that a message takes over a weak connection does not count against it.
+            receive = await _after_the_body(receive, body)
+            with own_deadline(self._seconds_for(scope["path"])):
+                if scope["path"].startswith("/api/"):
+                    await self._answer_in_any_case(scope, receive, send)
+                else:
+                    await self._app(scope, receive, send)
 
     def _seconds_for(self, path: str) -> float:
         if path.startswith("/inbox/"):
@@ -57,7 +61,6 @@ class Punctuality:
             DEADLINE_SECONDS + _LAST_CHANCE_SECONDS,
             lambda: refusals.append(asyncio.create_task(_refuse(scope, receive, send))),
         )
-
         scope[_CALL_OFF] = partial(asyncio.get_running_loop().call_soon_threadsafe, timer.cancel)
 
         async def send_unless_refused(message: Message) -> None:
@@ -87,19 +90,29 @@ async def _refuse(scope: Scope, receive: Receive, send: Send) -> None:
     await response(scope, receive, send)
 
 
-async def _after_the_body(receive: Receive) -> Receive:
+async def _after_the_body(receive: Receive, body: IO[bytes]) -> Receive:
     """Wait for the whole body. The app then receives the same, or the same refusal of its size."""
-    arrived: deque[Message] = deque()
+    last: Message | None = None
     too_large = None
     try:
-        while not arrived or arrived[-1].get("more_body"):
-            arrived.append(await receive())
+        while last is None or last.get("more_body"):
+            last = await receive()
+            body.write(last.pop("body", b""))
     except HTTPException as error:
         too_large = error
+    size_bytes = body.tell()
+    body.seek(0)
 
     async def receive_again() -> Message:
+        nonlocal last
         if too_large:
             raise too_large
-        return arrived.popleft() if arrived else await receive()
+        if last is None:
+            return await receive()
+        chunk = body.read(MAX_BODY_BYTES)
+        if body.tell() < size_bytes:
+            return {"type": "http.request", "body": chunk, "more_body": True}
+        end, last = last, None
+        return {**end, "body": chunk}
 
     return receive_again

@@ -1,3 +1,4 @@
+import time
 from urllib.parse import urlsplit
 
 import lxml.html
@@ -83,3 +84,16 @@ def test_only_the_web_chat_is_told_that_it_can_send_files(client, newcomer, work
     work()
 
     assert [question.rules.attachments for question in asked] == [True, False]
+
+
+def test_a_file_may_take_longer_to_open_than_a_message_may(client, monkeypatch):
+    def prepare_slowly(data, name):
+        time.sleep(1.6)
+        return prepare_file(data, name)
+
+    post(client, ANSWERED)
+    monkeypatch.setattr("omos.gateway.punctuality.DEADLINE_SECONDS", 1)
+    monkeypatch.setattr("omos.gateway.integreat.app_files.prepare_file", prepare_slowly)
+    large = photo() + bytes(600_000)
+
+    assert len(post(client, "", large).raise_for_status().json()["messages"]) == 2
