@@ -103,9 +103,9 @@ def test_connections_that_died_in_the_pool_cost_no_request(postgres, postgres_cl
 def test_the_numbers_come_while_a_request_hangs_and_its_work_is_not_lost(product, monkeypatch):
     released, examine = threading.Event(), conversation.examine
 
-    def hang(*arguments):
+    def hang(*arguments, **options):
         released.wait()
-        return examine(*arguments)
+        return examine(*arguments, **options)
 
     newcomer = Newcomer.start(product.client)
     monkeypatch.setattr(conversation, "examine", hang)
