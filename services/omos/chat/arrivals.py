@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from omos.chat.choices import chosen_by
 from omos.chat.consent import Consent, settle_consent
 from omos.chat.first_check import Emergency, stated_emergency
-from omos.chat.letter_progress import Progress, go_on, read_afterwards
+from omos.chat.letter_progress import LetterProgress, go_on, read_afterwards
 from omos.chat.outcomes import conclude
 from omos.chat.stages import CHECK_CAPTION, READ_PAGE, TRIAGE
 from omos.counselor_handoff.case_language import follow_choice, follow_message
@@ -151,7 +151,7 @@ def _set_off(db: Connection, message: Message, arrival: Arrival, region: str) ->
         if message.attachments:
             read_afterwards(db, message)
     elif message.attachments:
-        progress = Progress(message_id=message.id, written_in=arrival.written_in)
+        progress = LetterProgress(message_id=message.id, written_in=arrival.written_in)
         go_on(db, message, CHECK_CAPTION if message.text else READ_PAGE, progress, is_owed=True)
     else:
         job_queue.enqueue(

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from omos.answering.notices import with_high_stakes
 from omos.answering.notices.letters import with_letter_notes
-from omos.chat.letter_progress import Progress, go_on, progress_of
+from omos.chat.letter_progress import LetterProgress, go_on, progress_of
 from omos.chat.outcomes import say
 from omos.chat.stages import READ_PAGE, TRANSLATE_LETTER, TRIAGE
 from omos.chat.uploads import picture_parts
@@ -26,7 +26,7 @@ from omos.regions.region_settings import region_rules
 from omos.store.attachments import page_part, read_part, replace_parts
 from omos.store.conversations import Message, get_conversation, get_message, keep_letter
 from omos.store.database import Database, after_commit
-from omos.store.readings import Reading, ReadMark, ReadPage
+from omos.store.readings import LetterReading, ReadMark, ReadPage
 
 
 def reading_handler(database: Database) -> Handler:
@@ -36,7 +36,7 @@ def reading_handler(database: Database) -> Handler:
     return Handler(READ_PAGE, partial(_read_next_page, database))
 
 
-def target_languages(message: Message, letter: Reading) -> list[str]:
+def target_languages(message: Message, letter: LetterReading) -> list[str]:
     """The newcomer's and the counselors', unless the letter is written in them."""
     targets = {languages.base(each): each for each in (GERMAN, message.language or GERMAN)}
     targets.pop(languages.base(letter.language), None)
@@ -44,7 +44,12 @@ def target_languages(message: Message, letter: Reading) -> list[str]:
 
 
 def end_reading(
-    db: Connection, message: Message, letter: Reading, progress: Progress, *, is_owed: bool
+    db: Connection,
+    message: Message,
+    letter: LetterReading,
+    progress: LetterProgress,
+    *,
+    is_owed: bool,
 ) -> None:
     """The guide is asked next. Where the outcome came first, the reading follows on its own."""
     if is_owed:
@@ -94,9 +99,9 @@ def _read_next_page(database: Database, job: Job) -> Finish:
     return Interim(finish)
 
 
-def _reading(pages: tuple[PageText, ...]) -> Reading:
+def _reading(pages: tuple[PageText, ...]) -> LetterReading:
     letter = mark(pages)
-    return Reading(
+    return LetterReading(
         language=letter.language,
         marks=tuple(ReadMark(text=m.text, kinds=m.kinds, page=m.page) for m in letter.marks),
         pages=tuple(
@@ -108,7 +113,12 @@ def _reading(pages: tuple[PageText, ...]) -> Reading:
 
 
 def _take_on(
-    db: Connection, message: Message, letter: Reading, progress: Progress, *, is_owed: bool
+    db: Connection,
+    message: Message,
+    letter: LetterReading,
+    progress: LetterProgress,
+    *,
+    is_owed: bool,
 ) -> None:
     keep_letter(db, message, letter)
     if letter.enclosure.is_high_stakes and not is_owed:

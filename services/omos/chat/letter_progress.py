@@ -19,7 +19,7 @@ from omos.triage.verdict import Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Progress:
+class LetterProgress:
     message_id: int
     # The language of the caption, and what triage has made of it.
     written_in: str = ""
@@ -30,15 +30,15 @@ class Progress:
     translating_seconds: float = 0
 
 
-_PROGRESS = TypeAdapter(Progress)
+_PROGRESS = TypeAdapter(LetterProgress)
 
 
-def progress_of(job: Job) -> Progress:
+def progress_of(job: Job) -> LetterProgress:
     return _PROGRESS.validate_json(job.payload)
 
 
 def go_on(
-    db: Connection, message: Message, stage: Stage, progress: Progress, *, is_owed: bool
+    db: Connection, message: Message, stage: Stage, progress: LetterProgress, *, is_owed: bool
 ) -> None:
     job_queue.enqueue(
         db,
@@ -51,7 +51,7 @@ def go_on(
 
 def read_afterwards(db: Connection, message: Message) -> None:
     """For a message that has its outcome without its files having been read."""
-    go_on(db, message, READ_PAGE, Progress(message_id=message.id), is_owed=False)
+    go_on(db, message, READ_PAGE, LetterProgress(message_id=message.id), is_owed=False)
 
 
 def being_read(db: Connection, conversation_id: int) -> set[int]:

@@ -17,10 +17,10 @@ from omos.language.languages import GERMAN
 from omos.letters.letter import UNSURE
 from omos.store.conversations import Message, get_message, keep_letter
 from omos.store.database import Database
-from omos.store.readings import Reading, Wording
+from omos.store.readings import LetterReading, ReadWords
 from omos.translator.ports import Translator
 
-Words = TypeVar("Words", bound=Wording)
+Words = TypeVar("Words", bound=ReadWords)
 # A paragraph, and the language to translate it into.
 Piece = tuple[str, str]
 
@@ -61,7 +61,7 @@ def _translate_on(database: Database, translator: Translator, job: Job) -> Finis
     return Interim(finish)
 
 
-def _pieces(message: Message, letter: Reading) -> list[Piece]:
+def _pieces(message: Message, letter: LetterReading) -> list[Piece]:
     """What is quoted comes first."""
     wordings = (*letter.marks, *letter.pages)
     paragraphs = (p for each in wordings for p in each.text.split(_BETWEEN_PARAGRAPHS) if p.strip())
@@ -69,7 +69,9 @@ def _pieces(message: Message, letter: Reading) -> list[Piece]:
     return [(text, target) for text in dict.fromkeys(paragraphs) for target in targets]
 
 
-def _translated(message: Message, letter: Reading, done: Mapping[Piece, str | None]) -> Reading:
+def _translated(
+    message: Message, letter: LetterReading, done: Mapping[Piece, str | None]
+) -> LetterReading:
     own = message.language or GERMAN
     for_the_desk = own if languages.base(own) == GERMAN else GERMAN
 

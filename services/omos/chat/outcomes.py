@@ -40,7 +40,7 @@ from omos.store.conversations import (
     read_messages,
 )
 from omos.store.database import after_commit, announce_change, now
-from omos.store.readings import Reading
+from omos.store.readings import LetterReading
 from omos.store.signals import conversation_topic
 from omos.store.tables.conversations import outcomes
 from omos.triage.verdict import Intent, Verdict
@@ -99,7 +99,7 @@ def conclude_as_failed(db: Connection, question: Message, verdict: Verdict) -> N
 
 
 def say(
-    db: Connection, conversation: Conversation, reply: Reply, letter: Reading | None = None
+    db: Connection, conversation: Conversation, reply: Reply, letter: LetterReading | None = None
 ) -> Message:
     unsaved = UnsavedMessage(
         author=Author.BOT,

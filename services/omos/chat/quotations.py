@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from omos.domain import Link, Quote, Reply
-from omos.store.readings import Reading
+from omos.store.readings import LetterReading
 
 _TAPPABLE = ("http://", "https://", "mailto:", "tel:")
 
@@ -32,7 +32,7 @@ def tappable_links(quote: Quote) -> list[Link]:
     return [link for link in quote.links if link.url.lower().startswith(_TAPPABLE)]
 
 
-def plain_text(reply: Reply, letter: Reading | None = None) -> str:
+def plain_text(reply: Reply, letter: LetterReading | None = None) -> str:
     """For clients that show nothing else."""
     parts = [f"> {each.translation or each.text}" for each in letter.marks] if letter else []
     parts += [

@@ -10,7 +10,7 @@ from omos.domain import Quote, Reply
 from omos.language.catalogues import SOURCE_LANGUAGE, catalogue
 from omos.regions.region_settings import TIME_ZONE
 from omos.store.conversations import Author, Message
-from omos.store.readings import Reading, Wording
+from omos.store.readings import LetterReading, ReadWords
 
 
 def transcript(messages: Iterable[Message], language: str | None) -> str:
@@ -44,20 +44,20 @@ def _written_lines(message: Message) -> Iterator[str]:
         yield f"({message.german})"
 
 
-def _marked_lines(letter: Reading) -> Iterator[str]:
+def _marked_lines(letter: LetterReading) -> Iterator[str]:
     for mark in letter.marks:
         yield f"> {_with_original(mark)}"
     if letter.translated_into:
         yield machine_translated_notice(letter.translated_into)
 
 
-def _page_lines(letter: Reading) -> Iterator[str]:
+def _page_lines(letter: LetterReading) -> Iterator[str]:
     for number, page in enumerate(letter.pages, 1):
         if page.text:
             yield f"\n[{number}/{len(letter.pages)}]\n{_with_original(page)}"
 
 
-def _with_original(words: Wording) -> str:
+def _with_original(words: ReadWords) -> str:
     return f"{words.translation}\n  ({words.text})" if words.translation else words.text
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Executable, bindparam, exists, func, insert, 
 from omos.domain import Outcome, Reply
 from omos.store.attachments import Attachment, attach, files_sent_with
 from omos.store.database import NotFoundError, announce_change, now
-from omos.store.readings import Reading
+from omos.store.readings import LetterReading
 from omos.store.signals import conversation_topic
 from omos.store.tables.accounts import accounts
 from omos.store.tables.attachments import attachments
@@ -63,7 +63,7 @@ class UnsavedMessage:
     event: Event | None = None
     account_id: int | None = None
     attachments: tuple[Attachment, ...] = ()
-    letter: Reading | None = None
+    letter: LetterReading | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,7 +86,7 @@ class Message(UnsavedMessage):
 
 
 _REPLY = TypeAdapter(Reply)
-_READING = TypeAdapter(Reading)
+_READING = TypeAdapter(LetterReading)
 _MESSAGE = TypeAdapter(Message)
 
 # Built once, since building a statement takes longer than running it.
@@ -192,7 +192,7 @@ def keep_german(db: Connection, message: Message, german: str) -> None:
     announce_change(db, conversation_topic(message.conversation_id))
 
 
-def keep_letter(db: Connection, message: Message, letter: Reading) -> None:
+def keep_letter(db: Connection, message: Message, letter: LetterReading) -> None:
     stored = _READING.dump_python(letter, mode="json")
     db.execute(update(messages).where(messages.c.id == message.id).values(letter=stored))
     announce_change(db, conversation_topic(message.conversation_id))

@@ -6,7 +6,7 @@ from omos.domain import Enclosure, Legibility
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Wording:
+class ReadWords:
     """Words of a letter. Each that may be misread has `[?]` behind it."""
 
     text: str
@@ -16,14 +16,14 @@ class Wording:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ReadPage(Wording):
+class ReadPage(ReadWords):
     legibility: Legibility
     # False for a PDF's own text.
     is_recognised: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ReadMark(Wording):
+class ReadMark(ReadWords):
     # Of sender, subject, deadline, appointment and sum.
     kinds: tuple[str, ...]
     # The position in `pages`.
@@ -31,7 +31,7 @@ class ReadMark(Wording):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Reading:
+class LetterReading:
     language: str
     translated_into: str | None = None
     marks: tuple[ReadMark, ...]

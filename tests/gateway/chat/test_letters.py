@@ -9,7 +9,7 @@ from omos.chat.outcomes import say
 from omos.domain import Enclosure, Legibility, Priority
 from omos.letters.admission import MAX_BYTES
 from omos.store.conversations import Author
-from omos.store.readings import Reading, ReadMark, ReadPage
+from omos.store.readings import LetterReading, ReadMark, ReadPage
 from omos.store.tables.attachments import attachments
 from tests.gateway.chat.test_text import HOSTILE, left_edge
 from tests.gateway.chat.visitor import answer, press, set_region
@@ -167,7 +167,7 @@ def test_an_unsure_date_is_marked_in_arabic_with_the_papers_own_words(visit):
     page, words = visitor.page, visitor.product.client.get("/letters.json?language=ar").json()
     unsure = "Zahlen Sie bis 15.03.2027[?] oder rufen Sie 0821 123456 an."
     arabic = "ادفع حتى 15.03.2027[?] أو اتصل 0821 123456"
-    letter = Reading(
+    letter = LetterReading(
         language="de",
         translated_into="ar",
         marks=(

@@ -10,7 +10,7 @@ from omos.answering.notices import machine_translated_notice
 from omos.chat.quotations import by_heading, by_page, tappable_links, untranslated
 from omos.domain import Choice, EmergencyNumber, LineKind, Link, PageLink, Quote, Reply
 from omos.gateway.integreat.digit_order import with_digits_in_order
-from omos.store.readings import Reading, Wording
+from omos.store.readings import LetterReading, ReadWords
 
 _WEB_ADDRESS = re.compile(r"""(https?://[^\s<>"']*[^\s<>"'.,;:!?)\]،؟])""")
 _OWN_NUMBER = re.compile(r"\d{1,3}[.)] ")
@@ -47,7 +47,7 @@ def file_html(name: str, url: str = "") -> str:
     return f"<p>\N{PAPERCLIP} {_link(url, name)}</p>"
 
 
-def marks_html(letter: Reading) -> str:
+def marks_html(letter: LetterReading) -> str:
     """The words that are quoted from a letter, each with its original below a translation."""
     parts = [f"<blockquote>{_wording(each)}</blockquote>" for each in letter.marks]
     if letter.translated_into:
@@ -57,7 +57,7 @@ def marks_html(letter: Reading) -> str:
     return with_digits_in_order("".join(parts))
 
 
-def letter_html(letter: Reading) -> str:
+def letter_html(letter: LetterReading) -> str:
     """The whole text, folded page by page."""
     folded = (
         f"<details><summary>\N{PAGE FACING UP} {number}</summary>{_wording(page)}</details>"
@@ -67,7 +67,7 @@ def letter_html(letter: Reading) -> str:
     return with_digits_in_order("".join(folded))
 
 
-def _wording(words: Wording) -> str:
+def _wording(words: ReadWords) -> str:
     if words.translation is None:
         return f"<p dir='auto'>{_escaped(words.text)}</p>"
     original = f"<p dir='auto'><small>{_escaped(words.text)}</small></p>"
