@@ -63,6 +63,10 @@ _GARBLED = re.compile(
 _CLOCK = re.compile(r"\b(\d+)(?:[:.](\d+))? ?Uhr")
 
 
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
 def day_of(text: str) -> date | None:
     """The day that a date with a year names, if there is such a day."""
     numbers = list(map(int, re.findall(r"\d+", text)))

@@ -30,7 +30,9 @@ _PARTICULARS = re.compile(
 _OWN_DATE = re.compile(
     rf"^(?:(?:Datum|Date):? |(?:[^\W\d]+[ -]){{0,2}}[^\W\d]+, (?:den )?)?({DATE})$", re.IGNORECASE
 )
+_TOWN = re.compile(r"^\d{5} [A-ZÄÖÜ]", re.MULTILINE)
 _BETWEEN_PARTS = re.compile(r" ?[·•|] ?| [-–—*+»] |, ")
+_SENTENCE_END = re.compile(r"[.:]$|[a-zäöüß]{5}\. [A-ZÄÖÜ]")
 _LONGEST_SUBJECT = 250
 
 
@@ -51,10 +53,10 @@ class Head:
         )
 
 
-def first_page(pages: Sequence[PageText]) -> int:
-    """Photos may be sent in any order."""
-    greeted = (i for i, page in enumerate(pages) if _salutation_at(page.paragraphs) is not None)
-    return next(greeted, next((i for i, page in enumerate(pages) if page.paragraphs), 0))
+def first_pages(pages: Sequence[PageText]) -> list[int]:
+    """Photos may come in any order, and be of more than one letter."""
+    greeted = [i for i, page in enumerate(pages) if _salutation_at(page.paragraphs) is not None]
+    return greeted or [i for i, page in enumerate(pages) if page.paragraphs][:1]
 
 
 def _salutation_at(paragraphs: Sequence[Paragraph]) -> int | None:
@@ -63,8 +65,8 @@ def _salutation_at(paragraphs: Sequence[Paragraph]) -> int | None:
 
 def _prose_at(paragraphs: Sequence[Paragraph]) -> int:
     def is_prose(paragraph: Paragraph) -> bool:
-        is_sentence = paragraph.text.endswith((".", ":")) and not paragraph.stands_out
-        return is_sentence and sum(map(str.islower, paragraph.text.split())) >= 3
+        is_sentence = _SENTENCE_END.search(paragraph.text) and not paragraph.stands_out
+        return bool(is_sentence) and sum(map(str.islower, paragraph.text.split())) >= 3
 
     return next((i for i, each in enumerate(paragraphs) if is_prose(each)), len(paragraphs))
 
@@ -89,24 +91,17 @@ def _sender(head: Sequence[Paragraph]) -> str | None:
 
 def _subject(head: Sequence[Paragraph], sender: str | None) -> str | None:
     """What is labelled so, else the last that stands out, else the last above the text."""
-    found = []
-    for paragraph in head:
+    found: list[tuple[bool, str]] = []
+    for paragraph in (each for each in head if not each.is_aside):
         lines = paragraph.text.split("\n")
         if labelled := next(filter(_SUBJECT_LABEL.match, lines), None):
             return labelled
-        lines = [line for line in lines if _may_be_a_subject(plain(line))]
-        is_address = _ADDRESSEE.match(paragraph.text) or re.search(r"^\d{5} ", paragraph.text, re.M)
-        is_letterhead = (
-            sender
-            and paragraph.text.startswith(sender.split()[0])
-            and not found
-            and paragraph.top < 0.1
-        )
-        if lines and not (paragraph.is_aside or is_address or is_letterhead):
-            found.append((paragraph.stands_out, " ".join(lines)))
-    fitting = [
-        each for each in found[-3:] if len(each[1]) <= _LONGEST_SUBJECT and each[1] != sender
-    ]
+        is_letterhead = paragraph is head[0] and sender and sender.startswith(lines[0])
+        if is_letterhead or _ADDRESSEE.match(paragraph.text) or _TOWN.search(paragraph.text):
+            found = []
+        elif text := " ".join(line for line in lines if _may_be_a_subject(plain(line))):
+            found.append((paragraph.stands_out, text))
+    fitting = [each for each in found[-3:] if len(each[1]) <= _LONGEST_SUBJECT]
     return max(reversed(fitting), key=lambda each: each[0], default=(False, None))[1]
 
 
@@ -114,7 +109,8 @@ def _may_be_a_subject(line: str) -> bool:
     is_particular = (
         _PARTICULARS.match(line) or _OWN_DATE.match(line) or re.search(r"\b\d{5} [A-Z]", line)
     )
-    return bool(re.search(r"[^\W\d]{4}", line)) and not is_particular
+    has_words = re.search(r"[^\W\d]{4}", line) and not re.search(r"\w: [\d ()/+-]{7,}$", line)
+    return bool(has_words) and not is_particular
 
 
 def _written_on(head: Sequence[Paragraph]) -> date | None:

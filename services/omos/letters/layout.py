@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from omos.language.sentences import is_left_open
+from omos.letters.figures import SUM, any_of
 from omos.letters.letter import UNSURE, Paragraph
 from omos.letters.words import Word, pieces, type_size
 
@@ -17,6 +18,7 @@ SALUTATION = re.compile(
 BULLET = re.compile(r"(?:[•◦▪■●○·*»\ue000-\uf8ff–—-]|[eo](?= [A-ZÄÖÜ]))(?: |$)")
 _NUMBER = re.compile(r"(?:\d{1,2}[.)]|[a-z]\))(?: |$)")
 _LABEL = re.compile(r"[A-ZÄÖÜ][\w ./-]{1,24}: ")
+_SUM = any_of(SUM)
 _SHARED_ENDING = re.compile(r"(?:und|oder|bzw|sowie|bis|and|or)\b")
 _CLOSING_MARKS = re.compile(r"[.,;:!?)“”\"]*$")
 # In characters: a line of prose, and a line of a narrow column.
@@ -107,7 +109,7 @@ def _body(lines: Sequence[_Line]) -> _Body:
     rights = sorted(line.right for line in prose)
     return _Body(
         left=min(line.left for line in prose),
-        right=rights[len(rights) * 4 // 5],
+        right=rights[len(rights) // 2],
         top=next((line.middle for line in lines if SALUTATION.match(line.text)), prose[0].middle),
         size=size,
         pitch=min(drops[len(drops) // 3], 3.5 * size),
@@ -121,12 +123,16 @@ def _is_aside(line: _Line, lines: Sequence[_Line], body: _Body) -> bool:
         below = (each for each in lines if each.middle >= line.middle)
         return line.middle > body.top and all(each.size < 0.8 * body.size for each in below)
     # A column of sums may stand further right than any prose reaches.
-    column = [each for each in lines if abs(each.left - line.left) < 2 * body.size]
-    return not _is_value(line) or 4 * sum(map(_is_value, column)) < 3 * len(column)
+    level = (each for each in lines if abs(each.middle - line.middle) < body.size)
+    return not _SUM.search(line.text) or any(len(each.text) > _LONG for each in level)
 
 
 def _is_value(line: _Line) -> bool:
     return 2 * sum(map(str.isalpha, re.sub("EUR|Euro|Uhr", "", line.text))) < len(line.text) - 1
+
+
+def _is_item_mark(line: _Line) -> bool:
+    return len(line.text) == 1 or bool(_NUMBER.fullmatch(line.text))
 
 
 def _rows(lines: Sequence[_Line], body: _Body) -> list[_Line]:
@@ -136,9 +142,8 @@ def _rows(lines: Sequence[_Line], body: _Body) -> list[_Line]:
         level = (r for r in rows if abs(r.middle - line.middle) < 0.6 * min(r.size, line.size))
         before = max(level, key=lambda row: row.right, default=None)
         if before and _belong_together(before, line, lines, body):
-            is_item = BULLET.fullmatch(before.text) or _NUMBER.fullmatch(before.text)
             is_table = line.left - before.right > 3 * body.size or _is_value(line)
-            is_row = before.is_row or (is_table and not is_item)
+            is_row = before.is_row or (is_table and not _is_item_mark(before))
             rows.remove(before)
             line = replace(before, words=(*before.words, *line.words), is_row=is_row)
         rows.append(line)
@@ -147,7 +152,7 @@ def _rows(lines: Sequence[_Line], body: _Body) -> list[_Line]:
 
 def _belong_together(before: _Line, line: _Line, lines: Sequence[_Line], body: _Body) -> bool:
     gap, width = line.left - before.right, body.right - body.left
-    if gap < body.size or len(before.text) <= 3:
+    if gap < body.size or _is_item_mark(before):
         return gap < width / 4
     if before.text.endswith(":") and len(before.text) < _LONG and gap < width / 3:
         return True
@@ -177,7 +182,7 @@ def _blocks(lines: Sequence[_Line], body: _Body) -> list[list[_Line]]:
 def _continues(before: _Line, line: _Line, body: _Body) -> bool:
     if before.is_aside != line.is_aside or line.middle - before.middle > 1.3 * body.pitch:
         return False
-    if SALUTATION.match(line.text) and not _is_wrapped(before, line, body.right):
+    if SALUTATION.match(line.text) and not is_left_open(before.text):
         return False
     is_alike = before.is_bold == line.is_bold and 0.6 < before.size / line.size < 1.6
     return is_alike or _is_wrapped(before, line, body.right)
@@ -217,7 +222,7 @@ def _is_wrapped(before: _Line, line: _Line, edge: float) -> bool:
     # A date may wrap to the start of a line, as in "bis zum / 15. März".
     if _NUMBER.match(line.text) and last.endswith((".", ":", ",", ";")):
         return False
-    if is_left_open(before.text) or (line.text[0].islower() and len(before.text) > _COLUMN):
+    if is_left_open(before.text) or (line.text[0].islower() and len(before.text) > 1.2 * _COLUMN):
         return True
     if _LABEL.match(line.text) and (_LABEL.match(before.text) or last.endswith(":")):
         return False

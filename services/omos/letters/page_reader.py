@@ -16,6 +16,9 @@ from omos.letters.letter import PageText
 from omos.letters.pdf_text import own_lines
 from omos.letters.pictures import LONGEST_SIDE, decoded, drawn
 
+# The smallest print fills a page with half as many. Marking runs under no cap.
+_MOST_CHARACTERS = 30_000
+
 
 def page_text(data: bytes, index: int) -> PageText:
     if type_of(data) is not MediaType.PDF:
@@ -27,7 +30,10 @@ def page_text(data: bytes, index: int) -> PageText:
         document[index].flatten()
     page = document[index]
     if lines := own_lines(page):
-        return PageText(legibility=Legibility.READ, paragraphs=paragraphs(lines))
+        read = PageText(legibility=Legibility.READ, paragraphs=paragraphs(lines))
+        return (
+            read if len(read.text) <= _MOST_CHARACTERS else PageText(legibility=Legibility.UNREAD)
+        )
     return _recognised(drawn(page, LONGEST_SIDE))
 
 

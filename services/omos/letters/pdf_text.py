@@ -1,7 +1,7 @@
 """The text that a PDF's page holds itself."""
 
 from collections.abc import Iterator, Sequence
-from statistics import median
+from statistics import median, mode
 from typing import Any
 
 from pypdfium2 import raw
@@ -16,11 +16,16 @@ _FEWEST_LETTERS = 40
 _FEWEST_BESIDE_A_PICTURE = 300
 _LARGE_PICTURE_SHARE = 0.25
 _MOST_UNKNOWN_SHARE = 0.02
+_MOST_SLANT = 10
+_LONGEST_WORD = 100
 
 
 def own_lines(page: Any) -> list[list[Word]] | None:
     """None where the page has to be read as a picture."""
     glyphs = list(glyphs_of(page))
+    # A form's number up the margin would be placed in the middle of the text.
+    usual = mode(glyph.degrees for glyph in glyphs) if glyphs else 0
+    glyphs = [glyph for glyph in glyphs if abs(glyph.degrees - usual) < _MOST_SLANT]
     lines = [line for line in by_line(glyphs) if not runs_leftward(line)]
     letters = sum(map(len, lines))
     unknown = sum(glyph.text == "\ufffd" for glyph in glyphs)
@@ -36,9 +41,8 @@ def _is_a_scan(page: Any, letters: int) -> bool:
     has_picture = False
     for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_TEXT]):
         if each.type == raw.FPDF_PAGEOBJ_TEXT:
-            mode = raw.FPDFTextObj_GetTextRenderMode(each)
-            hidden += mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-            visible += mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            is_hidden = raw.FPDFTextObj_GetTextRenderMode(each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+            hidden, visible = hidden + is_hidden, visible + (not is_hidden)
             continue
         left, bottom, right, top = each.get_bounds()
         share = (right - left) * (top - bottom) / (width * height)
@@ -52,7 +56,7 @@ def _words(line: Sequence[Glyph]) -> Iterator[Word]:
     baseline = median(glyph.across for glyph in line)
     start = 0
     for end in range(1, len(line) + 1):
-        if end == len(line) or line[end].follows_space or _is_apart(line[end - 1], line[end]):
+        if end in (len(line), start + _LONGEST_WORD) or _is_apart(line[end - 1], line[end]):
             word, start = printed_line(list(line[start:end])), end
             yield Word(
                 text=word.text.replace(RAISED, ""),
@@ -68,4 +72,4 @@ def _words(line: Sequence[Glyph]) -> Iterator[Word]:
 def _is_apart(before: Glyph, glyph: Glyph) -> bool:
     # A raised footnote mark must not turn 25 into 251.
     is_raised = glyph.across - before.across > 0.2 * before.size
-    return is_raised or abs(glyph.along - before.along) > 2 * before.size
+    return glyph.follows_space or is_raised or abs(glyph.along - before.along) > 2 * before.size

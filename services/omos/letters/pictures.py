@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from omos.letters.admission import undecoded
 
@@ -35,6 +35,10 @@ def decoded(photo: bytes, mode: str = "RGB") -> Image.Image:
     scale = min(1, (_MOST_PIXELS / (width * height)) ** 0.5, _JPEG_LONGEST_SIDE / max(image.size))
     side = round(scale * max(image.size))
     image.draft(mode, (round(scale * width) or 1, round(scale * height) or 1))
+    # Pillow would write the other entries anew, and fail on a camera's malformed one.
+    exif = image.getexif()
+    for tag in set(exif) - {ExifTags.Base.Orientation}:
+        del exif[tag]
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):  # Sixteen bits, which a plain conversion would clip to white.
         image = image.point(lambda level: level / 256).convert("L")

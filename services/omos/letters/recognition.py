@@ -10,6 +10,7 @@ from PIL import Image
 from omos.domain import Legibility
 from omos.letters import tesseract
 from omos.letters.layout import paragraphs
+from omos.letters.leftovers import passed_over, without_rules
 from omos.letters.letter import PageText
 from omos.letters.second_reading import checked
 from omos.letters.sheet import TYPE_HEIGHT, Sheet, is_upside_down, sample
@@ -22,7 +23,8 @@ _LEGIBLE_SHARE = 0.6
 _BOLD_STROKE = 1.22
 # Tesseract's two commonest slips, in the places where nothing else can be meant.
 _COMMA_FOR_A_STOP = re.compile(
-    r"(?<!Herren)(?<!Madam),(?= (?:D(?:er|ie|as|ies\w*|anach)|Bitte|Wir|Ich|Es|Wenn|Falls|Eine?) )"
+    r"(?<!Herren)(?<!Madam),"
+    r"(?= (?:D(?:er|ie|as|ies\w*|anach)|Bitte|Wir|Ich|Es|Wenn|Falls|Eine?|The) )"
 )
 _DOLLAR_FOR_A_SECTION = re.compile(
     r"\$(?=\S{0,4} \d+[a-z]?(?:\[\?\])? (?:Abs|Nr|Satz|des|[A-Z]\w*[A-Z]))"
@@ -40,6 +42,7 @@ def recognised(picture: Image.Image) -> PageText:
         words = [word for line in lines for word in line]
         letters = sum(len(word.text) for word in words)
         if _confident_letters(words) >= max(_FEWEST_LETTERS, _LEGIBLE_SHARE * letters):
+            lines += passed_over(scan, words)
             found = paragraphs(_with_bold(checked(lines, scan), scan))
             found = tuple(replace(each, text=_mended(each.text)) for each in found)
             return PageText(
@@ -52,13 +55,13 @@ def recognised(picture: Image.Image) -> PageText:
 def _ways_up(sheet: Sheet) -> Iterator[tuple[Image.Image, int]]:
     """The likeliest by the shapes of the words, and then the one of which a sample reads best."""
     tilt = sheet.tilt()
-    scan = sheet.levelled(tilt)
+    scan = without_rules(sheet.levelled(tilt))
     flip = 180 * is_upside_down(scan)
     yield scan.rotate(flip), tilt.turn(flip)
     across = sheet.tilt(across=tilt)
     ways = [
         (picture.rotate(flip), own.turn(flip))
-        for picture, own in ((scan, tilt), (sheet.levelled(across), across))
+        for picture, own in ((scan, tilt), (without_rules(sheet.levelled(across)), across))
         for flip in (0, 180)
     ]
     samples = tesseract.recognise_each([sample(picture) for picture, _ in ways], tesseract.GERMAN)

@@ -16,6 +16,8 @@ Points = NDArray[np.float64]
 
 # The lines are measured on a copy of this size.
 _LINES_SIDE = 1600
+# The grey level below which a pixel counts as print.
+INK = 150
 _FEWEST_SPOTS = 12
 _MOST_POINTS = 12_000
 # In pixels: the usual height of a letter, small and capital ones together.
@@ -62,7 +64,7 @@ class Sheet:
         """None where nothing looks like print."""
         even = evenly_lit(photo)
         small = shrunk(even, _LINES_SIDE)
-        spots, _ = ndimage.label(np.asarray(small) < 150, np.ones((3, 3)))
+        spots, _ = ndimage.label(np.asarray(small) < INK, np.ones((3, 3)))
         sides = np.array([[0, 0], *map(_sides, ndimage.find_objects(spots))])
         is_letter = (sides.max(axis=1) >= 4) & (sides.min(axis=1) <= _LINES_SIDE / 25)
         # Rules, the sheet's edge and the grain of a table are far longer than wide.
@@ -128,7 +130,7 @@ def sharpened(scan: Image.Image) -> Image.Image:
 
 def is_upside_down(scan: Image.Image) -> bool:
     """More letters reach above a line than below it, so most words have their weight low."""
-    ink = np.asarray(scan.reduce(2)) < 150
+    ink = np.asarray(scan.reduce(2)) < INK
     words, _ = ndimage.label(ndimage.maximum_filter1d(ink, TYPE_HEIGHT // 3, axis=1))
     lowness = 0.0
     for rows, columns in ndimage.find_objects(words):
@@ -140,7 +142,7 @@ def is_upside_down(scan: Image.Image) -> bool:
 
 def sample(scan: Image.Image) -> Image.Image:
     """The few lines with the most strokes."""
-    strokes = np.abs(np.diff(np.asarray(scan) < 150, axis=1)).sum(axis=1)
+    strokes = np.abs(np.diff(np.asarray(scan) < INK, axis=1)).sum(axis=1)
     height = min(scan.height, _SAMPLE_LINES * 2 * TYPE_HEIGHT)
     top = int(np.convolve(strokes, np.ones(height), "valid").argmax())
     return scan.crop((0, top, scan.width, top + height))

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, chain, groupby
 
 from PIL import Image
@@ -58,7 +59,7 @@ def recognise(image: Image.Image, language: str) -> list[list[Word]]:
 
 
 def recognise_each(strips: Sequence[Image.Image], language: str) -> list[list[Word]]:
-    """The words of each strip. They are read as one picture, since a start takes long."""
+    """Each strip's words, placed from its left edge. One start of Tesseract reads all."""
     if not strips:
         return []
     gap = min(strip.height for strip in strips) // 2
@@ -69,7 +70,7 @@ def recognise_each(strips: Sequence[Image.Image], language: str) -> list[list[Wo
     found: list[list[Word]] = [[] for _ in strips]
     for word in chain.from_iterable(recognise(stack, language)):
         position = bisect(tops, (word.top + word.bottom + gap) / 2, 1, len(strips)) - 1
-        found[position].append(word)
+        found[position].append(replace(word, left=word.left - gap, right=word.right - gap))
     return found
 
 

@@ -37,6 +37,7 @@ class Glyph:
     text: str
     along: float
     across: float
+    degrees: int
     size: float
     is_bold: bool
     follows_space: bool
@@ -113,6 +114,7 @@ def glyphs_of(page: Any) -> Iterator[Glyph]:
             "\ufffd" if is_unknown else text,
             along=x.value * math.cos(angle) + y.value * math.sin(angle),
             across=y.value * math.cos(angle) - x.value * math.sin(angle),
+            degrees=round(math.degrees(angle)),
             size=abs(raw.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d),
             is_bold=bool(_BOLD_FONT.search(font.value)),
             follows_space=follows_space,
