@@ -4,6 +4,7 @@ The letter's words only name a need, and the guide is then asked that need's own
 never reach the emergency checks, which would take "im Notfall" for one.
 """
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -22,6 +23,14 @@ _CERTAIN = 1e6
 _OF_ANY_LETTER = frozenset(
     {"about_guide", "document_translation", "forms_help", "interpreter", "letterbox_post"}
 )
+# What any letter from these offices is taken for, and none is about.
+_OF_THE_SENDER = frozenset(
+    {"bamf_contact", "district_office", "foreigners_office", "jobcenter_contact", "town_hall"}
+)
+_LEAST_REST = 0.01
+_OF_ASYLUM = re.compile(r"asyl|bundesamt|bamf|flücht|refugee|abschieb|ausreise|deport|unterkunft")
+_REFUSED = re.compile(r"\basyl(?:antrag|anerkennung)\b[^.]{0,60}\babgelehnt")
+_GRANTED = re.compile(r"\b(?:wird|werden) (?:(?!nicht)\w+ ){0,4}(?:zu|an)erkannt|(?<!not )granted")
 
 
 def verdict_beside(enclosure: Enclosure, typed: Verdict) -> Verdict:
@@ -60,15 +69,31 @@ def need_of(enclosure: Enclosure, interpreter: Interpreter) -> Need | None:
     texts = [text for view in views if (text := " ".join(filter(None, view)))]
     chances: Counter[str] = Counter()
     for text in texts:
-        chances.update(interpreter.recognise(text).needs)
-    ((likeliest, total),) = chances.most_common(1)
-    need, chance = catalogue()[likeliest], total / len(texts)
-    words = " ".join(enclosure.topic).casefold()
-    is_named = any(term.casefold() in words for term in need.terms)
+        own = interpreter.recognise(text).chances
+        rest = {label: chance for label, chance in own.items() if label not in _OF_THE_SENDER}
+        total = len(texts) * max(sum(rest.values()), _LEAST_REST)
+        chances.update({label: c / total for label, c in rest.items() if label in catalogue()})
+    ((likeliest, chance),) = chances.most_common(1)
+    need, words = catalogue()[likeliest], " ".join(enclosure.topic).casefold()
+    terms = (re.findall(r"\w{4,}", term.casefold()) for term in need.terms)
+    is_named = any(term and all(word in words for word in term) for term in terms)
     is_clear = chance >= (_LIKELIER_THAN_NOT if is_named else _SURE)
+    # A decision names each kind of protection that it refuses, and seems to be about them all.
+    if _REFUSED.search(words) and not _GRANTED.search(words) and not (is_clear and need.stakes):
+        need, is_clear = catalogue()["asylum_rejected"], True
+    return need if is_clear and _fits(need, words, enclosure) else None
+
+
+def _fits(need: Need, words: str, enclosure: Enclosure) -> bool:
     # Lines on deportation under a harmless letter would frighten.
-    fits = need.stakes is None or (need.stakes == "high" and enclosure.is_high_stakes)
-    return need if is_clear and fits else None
+    if need.stakes and not (need.stakes == "high" and enclosure.is_high_stakes):
+        return False
+    if need.topic != "asylum":
+        return True
+    # One decision grants protection and refuses asylum in the same breath.
+    if _GRANTED.search(words):
+        return need.stakes is None
+    return need.id != "asylum_granted" and bool(_OF_ASYLUM.search(words))
 
 
 def _asks_more(text: str, interpreter: Interpreter) -> bool:

@@ -1,5 +1,6 @@
 """Picks the words of a letter that are quoted: sender, subject, deadlines, appointments, sums."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -16,9 +17,10 @@ from omos.letters.letter import (
     language_of,
     plain,
 )
-from omos.letters.prose import is_prose, sentences
+from omos.letters.prose import sentences
 from omos.letters.stakes import is_grave
 
+_SENTENCE = re.compile(r" [a-zäöü]+ .*[.:!?]$")
 _TOPIC_SENTENCES = 3
 _TOPIC_CHARACTERS = 300
 
@@ -50,7 +52,7 @@ def _topic(heads: Mapping[int, Head], found: Sequence[tuple[str, int]]) -> tuple
     if not heads:
         return ()
     first, head = next(iter(heads.items()))
-    opening = [text for text, page in found if page >= first and is_prose(text)]
+    opening = [text for text, page in found if page >= first and _SENTENCE.search(plain(text))]
     parts = (head.subject or "", head.sender or "", *opening[:_TOPIC_SENTENCES])
     return tuple(plain(part)[:_TOPIC_CHARACTERS] for part in parts)
 

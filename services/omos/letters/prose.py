@@ -71,22 +71,22 @@ def _runs(pages: Sequence[PageText], language: str) -> list[_Run]:
 
 def _foot(paragraphs: Sequence[Paragraph]) -> float:
     """Where the small print begins, whose columns may start a line or two apart."""
-    low = (each for each in paragraphs if each.top >= _FOOT and not is_prose(each.text))
+    low = (each for each in paragraphs if each.top >= _FOOT and not _is_prose(each.text))
     return min((each.top for each in low if _SMALL_PRINT.search(each.text)), default=2) - 0.03
 
 
 def _is_frame(line: str, paragraph: Paragraph, page: int, foot: float) -> bool:
     """A page number, a running head or the small print at the foot."""
-    if is_prose(line) or _HEAD < paragraph.top < _FOOT:
+    if _is_prose(line) or _HEAD < paragraph.top < _FOOT:
         return False
     if _PAGE_NUMBER.search(plain(paragraph.text)):
         return True
     if paragraph.top >= _FOOT:
-        return paragraph.top >= foot and not is_prose(paragraph.text)
+        return paragraph.top >= foot and not _is_prose(paragraph.text)
     return page > 0 and not line[0].islower() and not _is_closed(line) and len(line.split()) < 9
 
 
-def is_prose(text: str) -> bool:
+def _is_prose(text: str) -> bool:
     return sum(word.islower() for word in plain(text).split() if word.isalpha()) >= 4
 
 
@@ -117,7 +117,7 @@ def _goes_on(before: _Run, run: _Run, language: str) -> bool:
         return True
     is_next_page = before.pages[-1][1] != run.pages[0][1]
     goes_on = following[0].islower() and not re.match(r"[a-z]\)|\S*(?:@|www\.)", following)
-    return goes_on or ((is_open or is_next_page) and is_prose(text) and not text.endswith(":"))
+    return goes_on or ((is_open or is_next_page) and _is_prose(text) and not text.endswith(":"))
 
 
 def _joined(before: _Run, run: _Run) -> _Run:
