@@ -10,11 +10,15 @@ from statistics import median
 from benchmarks.letters.printing import InventedLetter, invented_letters, printed
 from benchmarks.letters.scoring import figures, quotes
 from benchmarks.letters.spoiling import photos
+from omos.answering.enclosures import need_of
+from omos.answering.interpreter import Interpreter
 from omos.domain import Legibility
 from omos.letters.cleaning import clean
 from omos.letters.letter import MarkKind
 from omos.letters.marking import mark
 from omos.letters.reading import read_page
+from omos.settings import Settings
+from omos.wiring.answering import build_embedder, build_interpreter
 
 
 def main() -> None:
@@ -25,10 +29,12 @@ def main() -> None:
     arguments = parser.parse_args()
     totals: Counter[str] = Counter()
     ratios: list[float] = []
+    settings = Settings()
+    interpreter = build_interpreter(settings, build_embedder(settings))
     for number, letter in enumerate(invented_letters(arguments.letters)):
         random = Random(f"{arguments.letters} {arguments.seed} {number}")
         files = photos(printed(letter, random), random, blur=arguments.blur)
-        totals.update(_measure(letter, files, ratios))
+        totals.update(_measure(letter, files, interpreter, ratios))
     for name, count in totals.items():
         print(f"{name}: {count:,}")
     print(f"times Tesseract alone: {totals['CPU ms'] / totals['CPU ms of Tesseract alone']:.1f}")
@@ -36,7 +42,9 @@ def main() -> None:
     print(f"times Tesseract alone, on the worst page: {max(ratios):.1f}")
 
 
-def _measure(letter: InventedLetter, files: list[bytes], ratios: list[float]) -> dict[str, int]:
+def _measure(
+    letter: InventedLetter, files: list[bytes], interpreter: Interpreter, ratios: list[float]
+) -> dict[str, int]:
     started = _children_ms()
     pages, alone = [], 0
     for photo in files:
@@ -47,6 +55,7 @@ def _measure(letter: InventedLetter, files: list[bytes], ratios: list[float]) ->
         alone += _children_ms() - between
         ratios.append((between - before) / (_children_ms() - between))
     read = mark(pages)
+    need = need_of(read.enclosure, interpreter)
     shown = list(figures(letter, read))
     unsigned = [text for text, is_right, has_sign in shown if not (is_right or has_sign)]
     is_quoted = quotes(read, letter.deadline, MarkKind.DEADLINE, MarkKind.APPOINTMENT)
@@ -60,6 +69,8 @@ def _measure(letter: InventedLetter, files: list[bytes], ratios: list[float]) ->
         "high stakes": letter.is_high_stakes,
         "high stakes missed": letter.is_high_stakes and not read.enclosure.is_high_stakes,
         "high stakes assumed": read.enclosure.is_high_stakes and not letter.is_high_stakes,
+        "need found": need is not None and need.id in letter.needs,
+        "need mistaken": need is not None and need.id not in letter.needs,
         "dates and sums shown": len(shown),
         "changed, with no sign": len(unsigned),
         "changed, with a sign": sum(has_sign and not is_right for _, is_right, has_sign in shown),

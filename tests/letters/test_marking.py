@@ -105,6 +105,8 @@ def test_high_stakes_are_told_from_their_look_alikes(sentence, is_high_stakes):
         ("28.02.2026", "29.02.2026"),
         ("15.03.2026", "15.O3.2026"),
         ("15.03.2026", "15.03.226"),
+        ("15.03.2026", "1503.2026"),
+        ("15.03.2026", "1 .03.2026"),
         ("Montag, 16.03.2026", "Montag, 18.03.2026"),
         ("6. November 2026", "6. Novernber 2026"),
         ("24. Januar", "24, Januar"),

@@ -47,6 +47,7 @@ _ONE_WEEKDAY = any_of(rf"\b(?:am|on) (?:\w+ )?{WEEKDAY}\b")
 _REFERENCE = any_of(
     rf"\b(?:vom|seit(?: dem)?|geb\.?(?: am)?|geboren(?: am)?|geburtsdatum|datum|stand|dated?|since"
     rf"|born(?: on)?|letter of):? {DATE}(?! (?:bis|um)\b)",
+    r"\bfür d\w+ zeit(?:raum)? vo[nm] (?:\S+ ){1,3}bis (?:zum )?(?:\d\d?\. )?\S+",
 )
 _PAST = any_of(
     r"\b(?:wurden?|war(?:en)?|hatten?|was|were)\b",

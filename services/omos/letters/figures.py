@@ -58,6 +58,9 @@ _GARBLED = re.compile(
     rf"\b\d\d?[.,] (?!(?i:{MONTH}\b|\w*(?:quartal|halbjahr"
     rf"|semester)))[^\W\d]{{3,9}}(?= (?:19|20)\d\d\b)"
     rf"|(?<!\S)(?:\d\d?,|(?=\S*[^\d.\s])[\dOoIlSB|!\]]{{1,2}}\.) (?i:{MONTH})\b"
+    # A date or a sum that has lost a digit or a point.
+    r"|(?<!\S)(?:\d\d? )?[.,]\d\d\S*|\b(?:\d{3,4}[.,]|\d\d?[.,]\d\d?|\d\d? \d\d[.,])20\d\d\b"
+    r"|(?<!\S)\d\d? \d{1,3},\d\d\b"
     r"|\d,\d\d [(<&CEeé£][.,]?(?!\S)"
 )
 _CLOCK = re.compile(r"\b(\d+)(?:[:.](\d+))? ?Uhr")

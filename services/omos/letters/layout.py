@@ -10,7 +10,7 @@ from statistics import median
 from omos.language.sentences import is_left_open
 from omos.letters.figures import SUM, any_of
 from omos.letters.letter import UNSURE, Paragraph
-from omos.letters.words import Word, pieces, type_size
+from omos.letters.words import Word, cut_at_gutters, pieces, type_size
 
 SALUTATION = re.compile(
     r"Sehr gee?h?r|Guten (?:Tag|Morgen)|Liebe[rs]? |Hallo\b|Werte[r]? |Dear |Hello\b|To whom"
@@ -70,11 +70,12 @@ class _Body:
 
 
 def paragraphs(lines: Sequence[Sequence[Word]]) -> tuple[Paragraph, ...]:
-    found = [_Line(tuple(piece)) for line in lines for piece in pieces(line)]
+    cut = cut_at_gutters([piece for line in lines for piece in pieces(line)])
+    found = [_Line(tuple(piece)) for piece in cut]
     found.sort(key=lambda line: line.middle)
     body = _body(found)
     found = [replace(line, is_aside=_is_aside(line, found, body)) for line in found]
-    blocks = _blocks(_rows(found, body), body)
+    blocks = _left_to_right(_blocks(_rows(found, body), body))
     first, height = found[0].middle, found[-1].middle - found[0].middle or 1
     # A margin's notes come after the text, so that they cut no sentence.
     blocks.sort(key=lambda block: block[0].is_aside and block[0].middle > body.top)
@@ -152,7 +153,9 @@ def _rows(lines: Sequence[_Line], body: _Body) -> list[_Line]:
 
 def _belong_together(before: _Line, line: _Line, lines: Sequence[_Line], body: _Body) -> bool:
     gap, width = line.left - before.right, body.right - body.left
-    if gap < body.size or _is_item_mark(before):
+    column = [each for each in lines if abs(each.left - line.left) < body.size]
+    is_a_column_of_text = sum(len(each.text) >= _COLUMN for each in column) >= 4
+    if (gap < body.size and not is_a_column_of_text and not line.is_aside) or _is_item_mark(before):
         return gap < width / 4
     if before.text.endswith(":") and len(before.text) < _LONG and gap < width / 3:
         return True
@@ -161,8 +164,6 @@ def _belong_together(before: _Line, line: _Line, lines: Sequence[_Line], body: _
     if line.middle < body.top:
         is_on_one_side = before.left > body.left + width / 3 or line.left < body.left + width / 3
         return is_on_one_side and gap < width / 4
-    column = [each for each in lines if abs(each.left - line.left) < body.size]
-    is_a_column_of_text = sum(len(each.text) >= _COLUMN for each in column) >= 5
     is_small_print = max(before.size, line.size) < 0.8 * body.size and not _is_value(line)
     return not (is_a_column_of_text or is_small_print)
 
@@ -177,6 +178,18 @@ def _blocks(lines: Sequence[_Line], body: _Body) -> list[list[_Line]]:
         else:
             blocks.append([line])
     return blocks
+
+
+def _left_to_right(blocks: Sequence[list[_Line]]) -> list[list[_Line]]:
+    """From the top down, but each block after those that stand to the left of it."""
+    rights = [max(line.right for line in block) for block in blocks]
+
+    def place(block: Sequence[_Line]) -> tuple[float, float]:
+        left, top, bottom = block[0].left, block[0].middle, block[-1].middle + block[-1].size
+        beside = (other for other, right in zip(blocks, rights, strict=True) if right < left)
+        return max([top, *(other[0].middle for other in beside if other[0].middle < bottom)]), left
+
+    return sorted(blocks, key=place)
 
 
 def _continues(before: _Line, line: _Line, body: _Body) -> bool:

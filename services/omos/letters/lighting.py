@@ -7,7 +7,7 @@ from scipy import ndimage
 
 # The light is measured on a copy of this size, where the following is wider than any stroke.
 _SIDE = 600
-_STROKE = 9
+_STROKE = (9, 9)
 _DARKEST_PAPER = 0.2
 _FAINTEST_INK = 0.08
 # Blank paper varies by less than this share from one spot to the next.
@@ -44,7 +44,7 @@ def shrunk(image: Image.Image, side: int) -> Image.Image:
 def _outline(small: NDArray[np.uint8], light: NDArray[np.uint8]) -> Image.Image:
     """All that lies between blank areas. A plain table is one too, but nothing is read into it."""
     soft = ndimage.uniform_filter(small.astype("f4"), 2)
-    is_smooth = ndimage.morphological_gradient(soft, size=5) < 3 + _SMOOTH * light
+    is_smooth = ndimage.morphological_gradient(soft, size=(5, 5)) < 3 + _SMOOTH * light
     areas, _ = ndimage.label(is_smooth)
     is_large = np.bincount(areas.ravel()) > _LEAST_BLANK_SHARE * small.size
     is_blank = is_smooth & is_large[areas]

@@ -87,7 +87,7 @@ def _is_noise(piece: Sequence[Word]) -> bool:
     if is_long or has_figure:
         return False
     text = "".join(word.text for word in piece if word.confidence >= _CONFIDENT)
-    return sum(map(str.isalnum, text)) < 3 and text not in ("€", "1.", "2.", "3.", "4.", "5.")
+    return sum(map(str.isalnum, text)) < 3 and not re.fullmatch(r"\d*€|\d\.", text)
 
 
 def _with_bold(lines: Sequence[Sequence[Word]], scan: Image.Image) -> list[list[Word]]:

@@ -37,7 +37,8 @@ class Tilt:
     def levelled(self, points: Points) -> Points:
         cos, sin = math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
         x, y = cos * points[0] + sin * points[1], cos * points[1] - sin * points[0]
-        return np.array([x, y]) / (1 + self.convergence * x / _LINES_SIDE)
+        depth = 1 + self.convergence * x / _LINES_SIDE
+        return np.array([x / depth, y / depth])
 
     def turn(self, flip: int) -> int:
         """The quarter turns, in degrees clockwise, that set the photo upright."""
@@ -55,7 +56,7 @@ class Sheet:
     even: Image.Image
     # The ink of what may be letters, from the centre of the small copy, and each point's spot.
     points: Points
-    spots: NDArray[np.int32]
+    spots: NDArray[np.int32 | np.intp]
     # Pixels of the photo to one of the small copy.
     zoom: float
 
@@ -129,15 +130,17 @@ def sharpened(scan: Image.Image) -> Image.Image:
 
 
 def is_upside_down(scan: Image.Image) -> bool:
-    """More letters reach above a line than below it, so most words have their weight low."""
+    """In most words, more letters reach above the small ones than below them."""
     ink = np.asarray(scan.reduce(2)) < INK
     words, _ = ndimage.label(ndimage.maximum_filter1d(ink, TYPE_HEIGHT // 3, axis=1))
-    lowness = 0.0
+    votes = 0
     for rows, columns in ndimage.find_objects(words):
         height, width = _sides((rows, columns))
         if TYPE_HEIGHT / 3 < height < min(TYPE_HEIGHT, width / 2):
-            lowness += ink[rows, columns].sum(axis=1) @ np.linspace(-1, 1, height)
-    return bool(lowness < 0)
+            by_row = ink[rows, columns].sum(axis=1)
+            core = np.flatnonzero(2 * by_row >= by_row.max())
+            votes += np.sign(by_row[: core[0]].sum() - by_row[core[-1] + 1 :].sum())
+    return bool(votes < 0)
 
 
 def sample(scan: Image.Image) -> Image.Image:

@@ -6,7 +6,7 @@ _REMEDY = r"\b(?:widerspruch|einspruch|klage|beschwerde|berufung)\b"
 _CONTRACT = r"(?:miet|arbeits|ausbildungs)(?:verhältnis|vertrag)"
 _HOME = r"\b(?:wohnung|unterkunft|zimmer|wohnräume|mieträume)\b"
 _APPEAL = (
-    r"rechts(?:behe[li1]fs?|mitte[li1])",
+    r"rechts(?:behe[li1]fs?|mitte[li1])|angefochten|anfechten|einlegung de[sr] (?:ein|wider|kl)",
     rf"{_REMEDY}.{{0,200}}\b(?:erh[eo]ben|ein(?:zu)?legen|eingelegt|zulässig|statthaft|ein\.)",
     rf"{_REMEDY}.{{0,40}}\b(?:innerhalb|binnen)|(?:widerspruchs|einspruchs|klage)frist",
     r"gegen d\w+ \w*(?:bescheid|entscheidung|beschluss|urteil|verfügung|befehl)",
