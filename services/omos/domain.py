@@ -267,8 +267,7 @@ class Enclosure:
     # The letter's subject, its sender (each empty where none was found) and its first sentences.
     topic: tuple[str, ...] = ()
     is_high_stakes: bool = False
-    # Whether the text shown was recognised in a picture, and whether any of it is unsure.
-    is_recognised: bool = False
+    # Whether any word of it may be misread.
     is_unsure: bool = False
 
 

@@ -10,6 +10,7 @@ from omos.cli.main import main
 from omos.inference.model_files import EMBEDDING_MODEL, READER_BASE_MODEL, ModelUnavailableError
 from omos.jobs import job_queue
 from omos.jobs.work import Stage
+from omos.letters import tesseract
 from omos.settings import load_settings
 from omos.store.conversations import create_conversation
 from omos.store.database import Database
@@ -130,6 +131,7 @@ def test_the_doctor_finds_a_sound_cluster_sound(omos, hub, tmp_path):
     assert (result.code, findings(result, "FAULT")) == (0, {})
     assert list(findings(result, "ok")) == [
         "settings", "database", "broker", "models", "translators"
+        *([] if tesseract.missing() else ["letters"]),
     ]  # fmt: skip
     assert "omos worker retriever" in findings(result, "note")["guides"]
     assert "go-live      musterstadt: Imprint (missing)." in result.out

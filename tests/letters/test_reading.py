@@ -101,6 +101,18 @@ def test_a_pdf_of_text_and_a_scan_has_each_page_read_in_its_way():
     ]
 
 
+def test_a_pdfs_own_text_is_read_on_a_turned_page_and_in_a_forms_field():
+    field = b"<< /Subtype /Widget /FT /Tx /T (Frist) /V (Bis 30.04.2026) /F 4 /DA (/F 11 Tf 0 g)"
+    field += b" /Rect [60 600 300 620] >>"
+    form = pdf(NOTE).replace(b"/Parent", b"/Rotate 90 /Annots [%s] /Parent" % field)
+    form = form.replace(b"/Catalog", b"/Catalog /AcroForm << /Fields [] /NeedAppearances true >>")
+
+    page = page_text(form, 0)
+
+    assert list(filter(None, page.text.split("\n"))) == ["Guten Tag,", SENTENCE, "Bis 30.04.2026"]
+    assert not page.is_recognised
+
+
 def test_a_scanners_hidden_reading_is_not_trusted():
     assert page_text(pdf(PICTURE + b" 3 Tr " + NOTE * 5), 0).text == ""
 

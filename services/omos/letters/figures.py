@@ -55,8 +55,8 @@ _WITH_YEAR = re.compile(r"\d\d?\. ?\d\d?\. ?(?:19|20)?\d\d")
 _THOUSANDS = re.compile(r"\d{1,3}(?:[.,]\d{3})+(?:[.,]\d\d)?")
 _GARBLED = re.compile(
     # A month or a day that is none, and a sum with something else than its currency.
-    rf"\b\d\d?[.,] (?!(?i:{MONTH}\b|\w*(?:quartal|halbjahr"
-    rf"|semester)))[^\W\d]{{3,9}}(?= (?:19|20)\d\d\b)"
+    rf"\b\d\d?[.,] (?!(?i:{MONTH}\b|quartal|halbjahr|semester))"
+    rf"[^\W\d]{{3,9}}(?= (?:19|20)\d\d\b)"
     rf"|(?<!\S)(?:\d\d?,|(?=\S*[^\d.\s])[\dOoIlSB|!\]]{{1,2}}\.) (?i:{MONTH})\b"
     # A date or a sum that has lost a digit or a point.
     r"|(?<!\S)(?:\d\d? )?[.,]\d\d\S*|\b(?:\d{3,4}[.,]|\d\d?[.,]\d\d?|\d\d? \d\d[.,])20\d\d\b"

@@ -42,7 +42,6 @@ def mark(pages: Sequence[PageText]) -> Letter:
         pages=tuple(page.legibility for page in pages) or (Legibility.UNREAD,),
         topic=_topic(heads, found),
         is_high_stakes=any(is_grave(plain(sentence)) for sentence, _ in found),
-        is_recognised=any(page.is_recognised for page in pages),
         is_unsure=UNSURE in text,
     )
     return Letter(text=text, language=language, marks=_each_once(marks), enclosure=enclosure)

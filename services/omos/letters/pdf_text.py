@@ -29,7 +29,9 @@ def own_lines(page: Any) -> list[list[Word]] | None:
     lines = [line for line in by_line(glyphs) if not runs_leftward(line)]
     letters = sum(map(len, lines))
     unknown = sum(glyph.text == "\ufffd" for glyph in glyphs)
-    if letters < _FEWEST_LETTERS or unknown > _MOST_UNKNOWN_SHARE * letters:
+    drawings = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH])
+    is_mostly_drawn = letters < _FEWEST_LETTERS and any(drawings)
+    if not letters or is_mostly_drawn or unknown > _MOST_UNKNOWN_SHARE * letters:
         return None
     return None if _is_a_scan(page, letters) else [list(_words(line)) for line in lines]
 
