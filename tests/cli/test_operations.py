@@ -130,7 +130,7 @@ def test_the_doctor_finds_a_sound_cluster_sound(omos, hub, tmp_path):
 
     assert (result.code, findings(result, "FAULT")) == (0, {})
     assert list(findings(result, "ok")) == [
-        "settings", "database", "broker", "models", "translators"
+        "settings", "database", "broker", "models", "translators",
         *([] if tesseract.missing() else ["letters"]),
     ]  # fmt: skip
     assert "omos worker retriever" in findings(result, "note")["guides"]
