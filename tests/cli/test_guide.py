@@ -82,6 +82,14 @@ def test_sync_list_and_remove(omos, pages):
         guide_of(load_settings(), "dorf")
 
 
+def test_the_list_asks_for_no_sync_while_files_are_served(omos, pages):
+    assert "No guide is stored" in omos("guide", "list")[1]
+    with opened_database(load_settings()) as database, database.writing() as db:
+        record_paths(db, ["dorf"], [pages])
+
+    assert omos("guide", "list") == (0, f"dorf: omos serve reads it from {pages}\n")
+
+
 def test_a_failed_sync_says_what_to_do_and_shows_in_the_list(omos, cms):
     omos("guide", "sync", "stadt")
     cms.lists["stadt/en/pages"] = []

@@ -68,11 +68,12 @@ def list_guides(data_dir: DataDir = None) -> None:
     for region, guide in guides.items():
         age = format_timedelta(database.clock() - guide.fetched_at, threshold=2, locale="en")
         rows.append((region, guide.source, str(guide.page_count), age, " ".join(guide.languages)))
-    print(
-        as_columns(rows) if guides else "No guide is stored; fetch one with: omos guide sync REGION"
-    )
+    if guides:
+        print(as_columns(rows))
+    elif not paths:
+        print("No guide is stored; fetch one with: omos guide sync REGION")
     for region, files in paths.items():
-        print(f"\n{region}: omos serve reads it from {', '.join(map(str, files))}")
+        print(f"{region}: omos serve reads it from {', '.join(map(str, files))}")
     for region, guide in guides.items():
         if guide.unconfirmed_for(database.clock()) > UNQUOTED_AFTER:
             print(f"\n{region}: too old to be quoted, until a sync succeeds.")
