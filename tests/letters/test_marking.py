@@ -9,6 +9,7 @@ from omos.letters.figures import implausible
 from omos.letters.letter import MarkKind, PageText, Paragraph
 from omos.letters.marking import mark
 from omos.letters.page_reader import page_text
+from tests.support import office_files
 
 HEAD = ("Jobcenter Musterstadt", "Datum: 03.02.2026", "Ihr Antrag", "Guten Tag,")
 
@@ -44,6 +45,9 @@ def test_a_pdf_is_quoted_to_the_letter_in_any_layout(letter, layout):
         ("Antworten Sie binnen zwei Wochen.", "deadline"),
         ("Änderungen sind unverzüglich mitzuteilen.", "deadline"),
         ("Wir setzen Ihnen eine Frist von 14 Tagen.", "deadline"),
+        ("Hören wir nicht in zehn Tagen von Ihnen, vergeben wir den Platz.", "deadline"),
+        ("Als Vorlagetermin ist der 25.02.26 notiert.", "deadline"),
+        ("Sie haben den Kurs nach sieben Monaten abgeschlossen.", None),
         ("You have 14 days to pay €1,170.00.", "deadline sum"),
         ("Zahlen Sie 25,- Euro[?] bis zum 15.O3.2026[?].", "deadline sum"),
         ("Ihr Termin ist am 12.05.2026 um 9 Uhr.", "appointment"),
@@ -75,6 +79,34 @@ def test_no_sentence_is_joined_across_a_page_that_was_not_read():
     assert not any("Miete" in each.text for each in mark([first, blurred, last]).marks)
 
 
+def test_a_decision_in_one_line_paragraphs_keeps_its_head():
+    parts = (
+        ("Bundesamt für Migration und Flüchtlinge", "Außenstelle Lindenau, Kasernenweg 4, Haus 12"),
+        ("Herrn", "Omar Beispiel", "04179 Lindenau"),
+        ("Bescheid",),
+        ("In dem Asylverfahren ergeht folgende Entscheidung:",),
+        ("Der Antrag auf Zuerkennung von Schutz wird als offensichtlich unbegründet abgelehnt.",),
+    )
+    lines = [line for part in parts for line in (*part, "")]
+    content = (office_files.printed(line, 790 - 14 * row) for row, line in enumerate(lines) if line)
+
+    read = mark([page_text(office_files.pdf(b"".join(content)), 0)])
+
+    assert [each.text for each in read.marks] == [parts[0][0], "Bescheid"]
+
+
+@pytest.mark.parametrize("filler", [0, 160_000])
+def test_among_countless_figures_the_last_pages_appeal_is_still_quoted(filler):
+    appeal = "Sie können binnen zwei Wochen Klage erheben."
+    rows = [f"Rate {n} beträgt {n},00 Euro. Zahlen Sie binnen {n} Tagen." for n in range(2, 40)]
+    first = page(*HEAD, *rows, "Und so weiter. " * (filler // 15))
+
+    read = mark([first, *[page()] * 18, page(appeal)])
+
+    assert [each.kinds for each in read.marks[2:]] == [(MarkKind.DEADLINE,)] * 30
+    assert read.marks[-1].text == appeal
+
+
 def test_the_head_is_found_on_whichever_photo_has_it():
     sender = mark([page("Das ist die zweite Seite."), page(*HEAD)]).marks[0]
 
@@ -93,6 +125,20 @@ def test_the_head_is_found_on_whichever_photo_has_it():
         ("Sie können Widerspruch einlegen.", True),
         ("Gegen die Verarbeitung Ihrer Daten können Sie Widerspruch einlegen.", False),
         ("You may appeal against this decision.", True),
+        ("Sie können dem Anspruch binnen zwei Wochen widersprechen.", True),
+        ("Der Teilnahme an Umfragen können Sie widersprechen.", False),
+        ("Hiermit kündigen wir den mit Ihnen geschlossenen Vertrag.", True),
+        ("Hiermit kündigen wir Arbeiten in Ihrer Wohnung an.", False),
+        ("Ich bin beauftragt, Sie aus dem Besitz der Wohnung zu setzen.", True),
+        ("Ich beabsichtige, Ihre Aufenthaltserlaubnis nicht zu verlängern.", True),
+        ("Ohne Pass kann Ihre Aufenthaltserlaubnis nicht verlängert werden.", False),
+        ("Sie müssen Deutschland bis Ende März verlassen.", True),
+        ("Die Kosten können wir leider nicht übernehmen.", True),
+        ("Die Zahlung wird ab März eingestellt.", True),
+        ("Wir werden Ihren Strom abstellen lassen.", True),
+        ("Am Montag wird das Wasser für eine Stunde abgestellt.", False),
+        ("Pfändungs- und Überweisungsbeschluss", True),
+        ("Eine Pfändung lässt sich durch Raten vermeiden.", False),
     ],
 )
 def test_high_stakes_are_told_from_their_look_alikes(sentence, is_high_stakes):

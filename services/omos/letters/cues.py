@@ -19,17 +19,19 @@ _DEADLINE = any_of(
     rf"\b(?:bleiben|verbleiben|länger als|you have) (?:\S+ )?{_PERIOD}",
     rf"\b(?:bis|vor|by|until|before|till) (?:(?!vom )\S+ ){{0,3}}{_DAY}",
     rf"{_PERIOD} (?:\S+ )?(?:nach|vor|vorher|ab|zeit|after|before|from|to|of (?:the|this|rec))\b",
-    rf"\b(?:nach|after) (?:ablauf \S+ )?{_PERIOD}",
     r"\b(?:spätestens|unverzüglich|umgehend|sofort\b|schnellstmöglich|postwendend|baldmöglichst)",
     r"\bso (?:schnell|bald) wie möglich|\b(?:no|not) later than|\bat the latest|\bimmediately",
     r"\bwithout delay|\bas soon as possible|\bnoch heute|\bzeitnah",
     r"frist\w* (?:\S+ ){0,4}(?:beginnt|endet|läuft|beträgt|gewahrt)",
 )
+# Also how a letter tells of what has been.
+_AFTER_A_PERIOD = any_of(rf"\b(?:nach|after|in) (?:ablauf \S+ |etwa |ca\. )?{_PERIOD}")
 _EMERGENCY = any_of(r"notfall|notruf|\b11[02]\b|emergency")
 _SOME_TIME = any_of(_DAY, _PERIOD, r"\b\w+(?:wöchig|monatig|tägig)|(?:wochen|monats)frist")
 # With a day or a period, these make a deadline.
 _LIMIT = any_of(
-    r"frist|fällig|zahlbar|zahlungs(?:ziel|termin)|stichtag|schluss\b|abgabe|\bende[nt]\b|\bablauf",
+    r"frist|fällig|zahlbar|stichtag|schluss\b|abgabe|\bende[nt]\b|\bablauf",
+    r"zahlungsziel|(?:zahlungs|vorlage|rückgabe|einsende|einreichungs|antwort)termin",
     r"\bläuft\b|\blaufen\b|erlischt|verfällt|entfällt|gültig|kündig|räum(?:en|ung)|eingestellt",
     r"gesperrt|abgebucht|\bbuchen\b|eingezogen|\bdue\b|deadline|expire|\bends?\b|valid|terminat",
 )
@@ -51,7 +53,7 @@ _REFERENCE = any_of(
 )
 _PAST = any_of(
     r"\b(?:wurden?|war(?:en)?|hatten?|was|were)\b",
-    r"\b(?:hat|haben?)\b(?!.* zu \w+n\b).*(?:[^n]|\bge\w+|erhalten)\.$",
+    r"\b(?:hat|haben?)\b(?!.* zu \w+n\b).*(?:[^n]|\b(?:ab|auf|aus|teil)?ge\w+|erhalten)\.$",
 )
 _OPENING_HOURS = any_of(
     r"(?:öffnungs|sprech|service|geschäfts)zeit|erreich|vereinbarung|(?:opening|office) hours"
@@ -68,6 +70,7 @@ def kinds_of(sentence: str, written_on: date | None) -> tuple[MarkKind, ...]:
     is_deadline = bool(
         (_DEADLINE.search(ahead) and not _is_weekly(ahead) and not _EMERGENCY.search(ahead))
         or (_LIMIT.search(ahead) and _SOME_TIME.search(ahead))
+        or (_AFTER_A_PERIOD.search(ahead) and not _PAST.search(ahead))
     )
     is_appointment = bool(
         (has_time and (has_date or _ONE_WEEKDAY.search(ahead)) and not is_deadline)

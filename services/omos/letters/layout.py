@@ -19,6 +19,8 @@ BULLET = re.compile(r"(?:[•◦▪■●○·*»\ue000-\uf8ff–—-]|[eo](?= [
 _NUMBER = re.compile(r"(?:\d{1,2}[.)]|[a-z]\))(?: |$)")
 _LABEL = re.compile(r"[A-ZÄÖÜ][\w ./-]{1,24}: ")
 _SUM = any_of(SUM)
+_UNFINISHED = re.compile(r" [a-zäöü]{2}.*[^.:!?]$")
+_TOWN = re.compile(r"\d{5} [A-ZÄÖÜ]")
 _SHARED_ENDING = re.compile(r"(?:und|oder|bzw|sowie|bis|and|or)\b")
 _CLOSING_MARKS = re.compile(r"[.,;:!?)“”\"]*$")
 # In characters: a line of prose, and a line of a narrow column.
@@ -105,8 +107,10 @@ def _body(lines: Sequence[_Line]) -> _Body:
     size = median(line.size for line in prose)
     prose = [line for line in prose if line.size >= 0.8 * size]
     column = [line for line in lines if any(abs(line.left - p.left) < size for p in prose)]
-    drops = [b.middle - a.middle for a, b in pairwise(column) if a in prose]
-    drops = sorted(drop for drop in drops if drop > size) or [1.6 * size]
+    # Below a sentence that fits one line comes the gap between paragraphs.
+    wrapped = [line for line in prose if _UNFINISHED.search(line.text)]
+    drops = [b.middle - a.middle for a, b in pairwise(column) if a in wrapped]
+    drops = sorted(drop for drop in drops if drop > size) or [2.2 * size]
     rights = sorted(line.right for line in prose)
     return _Body(
         left=min(line.left for line in prose),
@@ -198,7 +202,8 @@ def _continues(before: _Line, line: _Line, body: _Body) -> bool:
     if SALUTATION.match(line.text) and not is_left_open(before.text):
         return False
     is_alike = before.is_bold == line.is_bold and 0.6 < before.size / line.size < 1.6
-    return is_alike or _is_wrapped(before, line, body.right)
+    # In a shadow, one line of an address may seem bold.
+    return is_alike or bool(_TOWN.match(line.text)) or _is_wrapped(before, line, body.right)
 
 
 def _joined(block: Sequence[_Line], body: _Body) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import accumulate
 
 from omos.domain import Enclosure, Legibility
 from omos.letters.cues import kinds_of
@@ -23,11 +24,17 @@ from omos.letters.stakes import is_grave
 _SENTENCE = re.compile(r" [a-zäöü]+ .*[.:!?]$")
 _TOPIC_SENTENCES = 3
 _TOPIC_CHARACTERS = 300
+# Nobody reads more quotes, and each is translated before the reply goes out.
+_MOST_SENTENCES = 30
+# Twenty closely printed pages have fewer. Marking runs under no cap on time.
+_MOST_CHARACTERS = 150_000
 
 
 def mark(pages: Sequence[PageText]) -> Letter:
     text = "\n\n".join(page.text for page in pages if page.paragraphs)
     language = language_of(text)
+    if len(text) > _MOST_CHARACTERS:
+        pages = [_beginning(page, _MOST_CHARACTERS // len(pages)) for page in pages]
     heads = {number: Head.of(pages[number].paragraphs) for number in first_pages(pages)}
     marks = [
         Mark(text=words, kinds=(kind,), page=number)
@@ -37,7 +44,7 @@ def mark(pages: Sequence[PageText]) -> Letter:
     ]
     found = list(sentences(pages, language))
     written_on = min((head.written_on for head in heads.values() if head.written_on), default=None)
-    marks += _with_figures(found, written_on)
+    marks += _most_pressing(list(_with_figures(found, written_on)))
     enclosure = Enclosure(
         pages=tuple(page.legibility for page in pages) or (Legibility.UNREAD,),
         topic=_topic(heads, found),
@@ -45,6 +52,29 @@ def mark(pages: Sequence[PageText]) -> Letter:
         is_unsure=UNSURE in text,
     )
     return Letter(text=text, language=language, marks=_each_once(marks), enclosure=enclosure)
+
+
+def _beginning(page: PageText, characters: int) -> PageText:
+    """Every page keeps a share, since the instructions on appeal come last."""
+    starts = accumulate((len(each.text) for each in page.paragraphs), initial=0)
+    kept = (
+        replace(each, text=each.text[: characters - start].rsplit(" ", 1)[0])
+        if start + len(each.text) > characters
+        else each
+        for each, start in zip(page.paragraphs, starts, strict=False)
+        if start < characters
+    )
+    return replace(page, paragraphs=tuple(kept))
+
+
+def _most_pressing(marks: Sequence[Mark]) -> list[Mark]:
+    """Sums give way first, and a grave deadline last. The letter's order stays."""
+
+    def rank(each: Mark) -> tuple[bool, bool]:
+        return each.kinds == (MarkKind.SUM,), not is_grave(plain(each.text))
+
+    kept = set(sorted(dict.fromkeys(marks), key=rank)[:_MOST_SENTENCES])
+    return [each for each in marks if each in kept]
 
 
 def _topic(heads: Mapping[int, Head], found: Sequence[tuple[str, int]]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from omos.letters.letter import PageText
 from omos.letters.pdf_text import own_lines
 from omos.letters.pictures import LONGEST_SIDE, decoded, drawn
 
-# The smallest print fills a page with half as many. Marking runs under no cap.
+# The smallest print fills a page with half as many.
 _MOST_CHARACTERS = 30_000
 
 

@@ -1,37 +1,56 @@
-"""The wordings of a rejection, deportation, the loss of a home or a job, and of how to appeal."""
+"""The wordings of a rejection, deportation, a lost home or job, enforcement, and how to appeal."""
 
 from omos.letters.figures import any_of
 
 _REMEDY = r"\b(?:widerspruch|einspruch|klage|beschwerde|berufung)\b"
 _CONTRACT = r"(?:miet|arbeits|ausbildungs)(?:verhältnis|vertrag)"
-_HOME = r"\b(?:wohnung|unterkunft|zimmer|wohnräume|mieträume)\b"
+_HOME = r"\b(?:\w*wohnung|\w*unterkunft|zimmer|(?:wohn|miet)?räume|mietsache)\b"
+_PERMIT = r"(?:aufenthalts(?:erlaubnis|titel|recht|gestattung)|niederlassungserl|duldung|visum)"
+_RULING = r"(?:bescheid|entscheidung|beschluss|urteil|verfügung|befehl)"
+_SUPPLY = r"(?:strom|gas|wasser|energie|versorgung)"
 _APPEAL = (
     r"rechts(?:behe[li1]fs?|mitte[li1])|angefochten|anfechten|einlegung de[sr] (?:ein|wider|kl)",
     rf"{_REMEDY}.{{0,200}}\b(?:erh[eo]ben|ein(?:zu)?legen|eingelegt|zulässig|statthaft|ein\.)",
     rf"{_REMEDY}.{{0,40}}\b(?:innerhalb|binnen)|(?:widerspruchs|einspruchs|klage)frist",
-    r"gegen d\w+ \w*(?:bescheid|entscheidung|beschluss|urteil|verfügung|befehl)",
+    rf"gegen d\w+ \w*{_RULING}|\b(?:de[mr]|diese[mr]) \w*(?:{_RULING}|anspruch).*widersprechen",
     r"\b(?:right (?:of|to)|may|can|lodge an?|file an?) (?:appeal|objection)|legal remed",
 )
 _DEPORTATION = (
     r"(?<!aussetzung der )abschiebung(?!sverbot)|abgeschoben|abzuschieben|\bausweisung",
     r"ausreise(?:aufford|frist|pflicht)|auszureisen|zur ausreise (?:verpfl|aufgef)|überstellung",
-    r"(?:bundesgebiet|deutschland)\b.{0,120}\bzu verlassen",
+    r"(?:bundesgebiet|deutschland)\b.{0,120}\b(?:zu verlassen|verlassen müssen)|aufenthaltsbeend",
+    r"müssen\b.{0,60}(?:(?:bundesgebiet|deutschland)\b.{0,60}\bverlassen|\bausreisen)",
+    r"verlassen de[rs] bundes|rückführung in|verlust \w+ (?:freizügigkeits|aufenthalts)?recht",
     r"\bdeport(?:ation|ed)|removal (?:order|from)|(?:must|to) leave (?:germany|the (?:countr|fed))",
 )
 _HOME_OR_JOB = (
     rf"zwangsräumung|räumungs(?:klage|termin|frist|urteil|aufford)|\bräumung \w+ {_HOME}",
     rf"{_HOME}.{{0,120}}\b(?:(?<!frei )räumen|geräumt|herauszugeben)|\bräumen sie .{{0,12}}{_HOME}",
-    r"müssen\b.{0,80}\bausziehen|\bauszuziehen|eigenbedarf",
-    rf"\bkündigen? (?:wir|ich)\b.{{0,120}}(?:{_CONTRACT}|{_HOME})",
-    rf"\b(?:wir|ich) kündigen?\b.{{0,120}}(?:{_CONTRACT}|{_HOME})",
+    r"müssen\b.{0,80}\bausziehen|\bauszuziehen|eigenbedarf|aus dem besitz|obdachlosigkeit droht",
+    rf"müssen\b.{{0,60}}{_HOME}.{{0,60}}\bverlassen|{_CONTRACT}.{{0,80}}\bnicht .{{0,20}}verlänger",
+    r"^(?:\w+e )?kündigung(?: wegen .*| zum .*)?$|\bspreche\w* .{0,60}\bkündigung\b.{0,60}\baus\b",
     rf"{_CONTRACT}.{{0,80}}\b(?:gekündigt|fristlos)|kündigung \w+ (?:{_CONTRACT}|{_HOME})",
     r"\bevict|notice to quit|\bvacate\b|terminat\w+ (?:of )?(?:your|the) (?:tenancy|lease|empl)",
 )
-_GRAVE = any_of(*_APPEAL, *_DEPORTATION, *_HOME_OR_JOB)
-_REJECTION = any_of(
+# As a heading or a letterhead. In a sentence, most reminders only warn of them.
+_ENFORCEMENT = (
+    r"^(?:\S+ ){0,2}(?:\w*gerichtsvollzieher|\w*vollstreckung|\w*pfändung|mahnbescheid|strafbefehl"
+    r"|anklageschrift|haftbefehl|ladung zum strafantritt)[^.]*$",
+    r"\b(?:strom|gas|wasser)sperr|sperr(?:androh|ankündig)|versorgungsunterbrechung",
+)
+_GRAVE = any_of(*_APPEAL, *_DEPORTATION, *_HOME_OR_JOB, *_ENFORCEMENT)
+_REFUSAL_OR_NOTICE = any_of(
     r"ablehn|abgelehnt|abzulehnen|\blehnen? (?:ich|wir)\b|\b(?:ich|wir) lehnen?\b|abgewiesen",
     r"\bversag(?:t|ung)|zurückgewiesen|\bentzogen|\b(?:wird|werden)\b.*\bwiderrufen",
     r"nicht (?:entspr[eo]chen|stattge|zuerkannt|bewillig|gewähr)|\bhaben\b.{0,30}keinen anspruch",
+    r"(?:kosten|antrag)\b.{0,80}\bnicht (?:\w+ )?(?:übern[eo]|beteilig|erstatt|genehmig)",
+    r"\bbesteht\b.{0,30}kein anspruch|\bkein anspruch\b.{0,60}\bbesteht",
+    r"\banspruch\b.{0,60}\bbesteht (?:\w+ )?nicht",
+    r"(?:bewilligung|festsetzung|leistung|zahlung|geld\b).{0,80}\b(?:aufgehoben|eingestellt)",
+    rf"{_PERMIT}.{{0,80}}\b(?:nicht (?:\w+ ){{0,2}}(?:verlänger|erteil)|erloschen|zu widerrufen)",
+    # Whatever the contract is called. "Wir kündigen an" only announces.
+    r"\b(?:kündigen? (?:wir|ich)|(?:wir|ich) kündigen?)\b(?!.*\ban[.,:])",
+    rf"\bihren? {_SUPPLY}.{{0,80}}\b(?:ab(?:ge|zu)?(?:stell|schalt)|(?:ge)?sperr|unterbr[eo]ch)",
     r"\b(?:reject|refus)(?:ed|ion|al)\b|\b(?:denied|declined|unsuccessful|revoked)\b",
 )
 # "Otherwise your application may be rejected" rejects nothing.
@@ -45,5 +64,5 @@ _BESIDE_THE_POINT = any_of(r"datenschutz|dsgvo|ihrer daten|verarbeitung|lastschr
 
 
 def is_grave(sentence: str) -> bool:
-    is_rejection = _REJECTION.search(sentence) and not _SUPPOSITION.search(sentence)
-    return bool(is_rejection or _GRAVE.search(sentence)) and not _BESIDE_THE_POINT.search(sentence)
+    is_decided = _REFUSAL_OR_NOTICE.search(sentence) and not _SUPPOSITION.search(sentence)
+    return bool(is_decided or _GRAVE.search(sentence)) and not _BESIDE_THE_POINT.search(sentence)
