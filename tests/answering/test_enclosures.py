@@ -1,5 +1,6 @@
 import pytest
 
+from omos.answering.enclosures import need_of
 from omos.domain import Enclosure, Legibility, Outcome, Priority, Question, Reason
 from omos.guide.sources.local_files import SAMPLE_REGION
 
@@ -17,7 +18,7 @@ def show(pipeline):
     )
 
 
-@pytest.mark.parametrize("text", ["", "What does this mean?", "Do I have to pay this?", "Help"])
+@pytest.mark.parametrize("text", ["", "What does this mean?", "Do I have to pay this?"])
 def test_the_guide_is_quoted_on_the_letters_need_whatever_comes_with_it(show, text):
     reply = show(CHILD_BENEFIT, text)
 
@@ -31,6 +32,25 @@ def test_a_question_with_a_need_of_its_own_is_answered_too(show):
     reply = show(CHILD_BENEFIT, "How high may the deposit for a flat be?")
 
     assert {quote.path.split("/")[3] for quote in reply.quotes} == {"kindergeld", "kaution"}
+
+
+@pytest.mark.parametrize(
+    ("need", "is_high_stakes", "topic"),
+    [
+        ("jobcenter_duties", False, ("Fehlende Unterlagen", "Jobcenter", "Uns fehlt Anlage EK.")),
+        ("eviction", True, ("Ihr Mietvertrag", "Hausverwaltung", "Wir kündigen Ihre Wohnung.")),
+    ],
+)
+def test_the_need_is_that_of_whoever_gets_the_letter(pipeline, need, is_high_stakes, topic):
+    enclosure = Enclosure(pages=READ, topic=topic, is_high_stakes=is_high_stakes)
+
+    assert need_of(enclosure, pipeline.intake.interpreter).id == need
+
+
+def test_a_summons_gets_no_need_since_it_may_be_to_a_witness(pipeline):
+    topic = ("Vorladung", "Staatsanwaltschaft", "Im Strafverfahren werden Sie als Zeugin geladen.")
+
+    assert need_of(Enclosure(pages=READ, topic=topic), pipeline.intake.interpreter) is None
 
 
 def test_a_letter_whose_need_is_unclear_gets_a_person_and_no_quote(show):
@@ -64,8 +84,9 @@ def test_a_letter_of_high_stakes_opens_a_case_ahead_of_others(show, text):
     assert (reply.handoff, reply.priority) == (True, Priority.HIGH)
 
 
-def test_an_emergency_that_is_typed_beside_a_letter_stays_one(show):
-    assert show(CHILD_BENEFIT, "My husband is beating me").outcome is Outcome.EMERGENCY
+@pytest.mark.parametrize("text", ["My husband is beating me", "Help!"])
+def test_an_emergency_that_is_typed_beside_a_letter_stays_one(show, text):
+    assert show(CHILD_BENEFIT, text).outcome is Outcome.EMERGENCY
 
 
 def test_a_blurred_photo_gets_a_request_and_an_unread_one_a_person(show):
