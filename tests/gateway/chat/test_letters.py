@@ -1,13 +1,16 @@
 import re
+import threading
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import func, select
 
+from omos.chat import letter_jobs
 from omos.chat.outcomes import say
 from omos.domain import Enclosure, Legibility, Priority
 from omos.letters.admission import MAX_BYTES
+from omos.letters.letter import PageText, Paragraph
 from omos.store.conversations import Author
 from omos.store.readings import LetterReading, ReadMark, ReadPage
 from omos.store.tables.attachments import attachments
@@ -206,6 +209,23 @@ def test_an_unsure_date_is_marked_in_arabic_with_the_papers_own_words(visit):
     expect(page.locator("p:text-is('Hurry.') + .letter + .quotation + p")).to_have_text("Read.")
     assert_accessible(page)
     assert page.evaluate("scroller.scrollWidth <= scroller.clientWidth")
+
+
+def test_a_page_that_reading_has_turned_is_shown_turned(visitor, choose, monkeypatch):
+    is_shown = threading.Event()
+
+    def read_sideways(data, index):
+        is_shown.wait(10)
+        return PageText(legibility=Legibility.READ, paragraphs=(Paragraph(text=DEADLINE),), turn=90)
+
+    monkeypatch.setattr(letter_jobs, "read_page", read_sideways)
+    choose(visitor, foto_jpg=photo())
+    visitor.button("Send").click()
+    thumbnail = visitor.page.locator(".tiles.sent img")
+    expect(thumbnail).to_have_js_property("naturalWidth", 160)
+    is_shown.set()
+
+    expect(thumbnail).to_have_js_property("naturalHeight", 160)
 
 
 def test_a_region_that_takes_no_files_offers_none(client, database):

@@ -1,7 +1,7 @@
 // A message's files, small in the chat and large in a sheet. The token cannot go with an <img>, so they are fetched.
 
 import { FILE_TIMEOUT_MS } from "./api.js";
-import { call, on } from "./conversation.js";
+import { call, chat, on } from "./conversation.js";
 import { frame, openDialog } from "./dialogs.js";
 import { byId, element, icon, saveFile } from "./dom.js";
 import { action, complain } from "./notices.js";
@@ -9,11 +9,15 @@ import { page, texts } from "./page.js";
 
 const { words } = page.letters;
 const failedThumbnails = new Set();
+// How to load each file's thumbnail, by the file's id.
+const thumbnails = new Map();
+const seenReadings = new Set(readings().map(({ sequence }) => sequence));
 
 // Every poll is a change.
 on("change", () => failedThumbnails.forEach((load) => failedThumbnails.delete(load) && load()));
+on("change", showUpright);
 on("switch", () => {
-  failedThumbnails.clear();
+  for (const each of [failedThumbnails, thumbnails, seenReadings]) each.clear();
   byId("viewer")?.remove();
 });
 
@@ -21,13 +25,28 @@ export function sentFiles(attachments) {
   return element("ul", { class: "tiles sent" }, attachments.map(tile));
 }
 
+function readings() {
+  return [...chat.messages.values()].filter(({ reply }) => reply?.letter);
+}
+
+/** Reading turns a page that was upside down. A reading that follows an emergency names no message. */
+function showUpright() {
+  for (const { sequence, answers } of readings().filter(({ sequence }) => !seenReadings.has(sequence))) {
+    seenReadings.add(sequence);
+    const sent = [...chat.messages.values()].filter((each) => (answers ? each.sequence === answers : each.sequence < sequence));
+    for (const { id } of sent.flatMap(({ attachments }) => attachments)) thumbnails.get(id)?.();
+  }
+}
+
 function tile(attachment, index) {
   const isPdf = attachment.media_type === "application/pdf";
   const title = (isPdf && attachment.name) || words.file.replace("{number}", index + 1);
   const sign = element("span", { class: "sign" }, icon(isPdf ? "page" : "camera"));
-  const load = () =>
-    picture(attachment, "1?small=true", "").then((image) => sign.replaceWith(image), () => failedThumbnails.add(load));
-  load();
+  const show = (image) => open.firstChild.replaceWith(image);
+  const load = () => picture(attachment, "1?small=true", "").then(show, () => failedThumbnails.add(load));
+  // One after the other, so that the newer picture stays.
+  let loading = load();
+  thumbnails.set(attachment.id, () => (loading = loading.then(load)));
   const open = element(
     "button",
     { "aria-label": words.open.replace("{name}", () => title), click: () => view(attachment, title) },
