@@ -19,7 +19,8 @@ _DEPORTATION = (
     r"(?<!aussetzung der )abschiebung(?!sverbot)|abgeschoben|abzuschieben|\bausweisung",
     r"ausreise(?:aufford|frist|pflicht)|auszureisen|zur ausreise (?:verpfl|aufgef)|überstellung",
     r"(?:bundesgebiet|deutschland)\b.{0,120}\b(?:zu verlassen|verlassen müssen)|aufenthaltsbeend",
-    r"müssen\b.{0,60}(?:(?:bundesgebiet|deutschland)\b.{0,60}\bverlassen|\bausreisen)",
+    r"müssen\b.{0,60}(?:(?:bundesgebiet|deutschland)\b.{0,60}|(?=ausreisen))"
+    r"(?<!nicht )\b(?:verlassen|ausreisen)",
     r"verlassen de[rs] bundes|rückführung in|verlust \w+ (?:freizügigkeits|aufenthalts)?recht",
     r"\bdeport(?:ation|ed)|removal (?:order|from)|(?:must|to) leave (?:germany|the (?:countr|fed))",
 )
@@ -27,14 +28,16 @@ _HOME_OR_JOB = (
     rf"zwangsräumung|räumungs(?:klage|termin|frist|urteil|aufford)|\bräumung \w+ {_HOME}",
     rf"{_HOME}.{{0,120}}\b(?:(?<!frei )räumen|geräumt|herauszugeben)|\bräumen sie .{{0,12}}{_HOME}",
     r"müssen\b.{0,80}\bausziehen|\bauszuziehen|eigenbedarf|aus dem besitz|obdachlosigkeit droht",
-    rf"müssen\b.{{0,60}}{_HOME}.{{0,60}}\bverlassen|{_CONTRACT}.{{0,80}}\bnicht .{{0,20}}verlänger",
+    rf"müssen\b.{{0,60}}{_HOME} (?!bei|im ).{{0,60}}\bverlassen",
+    rf"{_CONTRACT}.{{0,80}}\bnicht .{{0,20}}verlänger",
     r"^(?:\w+e )?kündigung(?: wegen .*| zum .*)?$|\bspreche\w* .{0,60}\bkündigung\b.{0,60}\baus\b",
     rf"{_CONTRACT}.{{0,80}}\b(?:gekündigt|fristlos)|kündigung \w+ (?:{_CONTRACT}|{_HOME})",
     r"\bevict|notice to quit|\bvacate\b|terminat\w+ (?:of )?(?:your|the) (?:tenancy|lease|empl)",
 )
 # As a heading or a letterhead. In a sentence, most reminders only warn of them.
 _ENFORCEMENT = (
-    r"^(?:\S+ ){0,2}(?:\w*gerichtsvollzieher|\w*vollstreckung|\w*pfändung|mahnbescheid|strafbefehl"
+    r"^(?:\S+ ){0,2}(?:\w*gerichtsvollzieher|\w*vollstreckung|\w*pfändung(?!sschutz)"
+    r"|mahnbescheid|strafbefehl"
     r"|anklageschrift|haftbefehl|ladung zum strafantritt)[^.]*$",
     r"\b(?:strom|gas|wasser)sperr|sperr(?:androh|ankündig)|versorgungsunterbrechung",
 )
@@ -43,10 +46,11 @@ _REFUSAL_OR_NOTICE = any_of(
     r"ablehn|abgelehnt|abzulehnen|\blehnen? (?:ich|wir)\b|\b(?:ich|wir) lehnen?\b|abgewiesen",
     r"\bversag(?:t|ung)|zurückgewiesen|\bentzogen|\b(?:wird|werden)\b.*\bwiderrufen",
     r"nicht (?:entspr[eo]chen|stattge|zuerkannt|bewillig|gewähr)|\bhaben\b.{0,30}keinen anspruch",
-    r"(?:kosten|antrag)\b.{0,80}\bnicht (?:\w+ )?(?:übern[eo]|beteilig|erstatt|genehmig)",
+    r"\b(?:kosten|antrag)\b.{0,80}\bnicht (?:\w+ )?(?:übern[eo]|beteilig|erstatt|genehmig)",
     r"\bbesteht\b.{0,30}kein anspruch|\bkein anspruch\b.{0,60}\bbesteht",
     r"\banspruch\b.{0,60}\bbesteht (?:\w+ )?nicht",
-    r"(?:bewilligung|festsetzung|leistung|zahlung|geld\b).{0,80}\b(?:aufgehoben|eingestellt)",
+    r"(?:bewilligung|festsetzung|leistung|zahlung|geld\b).{0,80}"
+    r"\b(?:aufgehoben|(?<!konto )(?<!postfach )(?<!portal )eingestellt)",
     rf"{_PERMIT}.{{0,80}}\b(?:nicht (?:\w+ ){{0,2}}(?:verlänger|erteil)|erloschen|zu widerrufen)",
     # Whatever the contract is called. "Wir kündigen an" only announces.
     r"\b(?:kündigen? (?:wir|ich)|(?:wir|ich) kündigen?)\b(?!.*\ban[.,:])",
