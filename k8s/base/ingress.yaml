@@ -27,6 +27,7 @@ spec:
           - {path: /answers, pathType: Prefix, backend: *gateway}
           - {path: /api, pathType: Prefix, backend: *gateway}
           - {path: /inbox, pathType: Prefix, backend: *gateway}
+          - {path: /letters.json, pathType: Exact, backend: *gateway}
           - {path: /mail, pathType: Prefix, backend: *gateway}
           - {path: /notes.webmanifest, pathType: Exact, backend: *gateway}
           - {path: /static, pathType: Prefix, backend: *gateway}

@@ -31,6 +31,7 @@ spec:
         - path: {type: PathPrefix, value: /answers}
         - path: {type: PathPrefix, value: /api}
         - path: {type: PathPrefix, value: /inbox}
+        - path: {type: Exact, value: /letters.json}
         - path: {type: PathPrefix, value: /mail}
         - path: {type: Exact, value: /notes.webmanifest}
         - path: {type: PathPrefix, value: /static}
