@@ -15,7 +15,7 @@ from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import Ending
 from omos.domain import Legibility, Priority
 from omos.jobs.job_queue import backlogs
-from omos.letters.letter import PageText, Paragraph
+from omos.letters.letter import PageText, PrintedParagraph
 from omos.store.conversations import read_messages
 from omos.store.signals import Service
 from omos.store.tables.conversations import outcomes
@@ -50,7 +50,7 @@ def as_the_desk_sees_it(database, newcomer):
 
 
 def recognise(monkeypatch, *paragraphs, **fields):
-    texts = tuple(Paragraph(text=text) for text in paragraphs)
+    texts = tuple(PrintedParagraph(text=text) for text in paragraphs)
     page = PageText(legibility=Legibility.READ, paragraphs=texts, is_recognised=True, **fields)
     monkeypatch.setattr(letter_jobs, "read_page", lambda data, index: page)
 

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.letters.printing import invented_letters, printed
 from omos.domain import Legibility
 from omos.letters.figures import implausible
-from omos.letters.letter import MarkKind, PageText, Paragraph
+from omos.letters.letter import MarkKind, PageText, PrintedParagraph
 from omos.letters.marking import mark
 from omos.letters.page_reader import page_text
 from tests.support import office_files
@@ -15,7 +15,7 @@ HEAD = ("Jobcenter Musterstadt", "Datum: 03.02.2026", "Ihr Antrag", "Guten Tag,"
 
 
 def page(*texts):
-    paragraphs = (Paragraph(text=text, top=0.5) for text in texts)
+    paragraphs = (PrintedParagraph(text=text, top=0.5) for text in texts)
     return PageText(legibility=Legibility.READ, paragraphs=tuple(paragraphs))
 
 

@@ -18,7 +18,7 @@ from omos.jobs import job_queue
 from omos.jobs.work import Finish, Handler, Job
 from omos.language.catalogues import SOURCE_LANGUAGE, catalogue
 from omos.language.languages import GERMAN
-from omos.regions.notification_channels import Letter
+from omos.regions.notification_channels import Mail
 from omos.regions.notifications import NOTIFY, RecipientRefusedError
 from omos.store.conversations import Author, get_conversation, lock_conversation
 from omos.store.database import Database, now
@@ -69,7 +69,7 @@ def announce_replies(database: Database) -> None:
 
 
 def newcomer_mail_handler(
-    database: Database, post: Callable[[Letter], None], stop_link: Callable[[str], str]
+    database: Database, post: Callable[[Mail], None], stop_link: Callable[[str], str]
 ) -> Handler:
     def send(job: Job) -> Finish:
         order = _ORDER.validate_json(job.payload)
@@ -86,7 +86,7 @@ def newcomer_mail_handler(
                 _code_wording(language, request.code) if order.is_code else _reply_wording(language)
             )
             body = "\n\n".join([*paragraphs, link])
-            letter = Letter(
+            letter = Mail(
                 id=order.id, recipient=request.address, subject=subject, body=body, stop_link=link
             )
             _post(letter, post)
@@ -134,7 +134,7 @@ def _code_wording(language: str, code: str) -> tuple[str, list[str]]:
     return catalogue("chat", language).gettext("Your code"), [code, *uses, "\n".join(stops)]
 
 
-def _post(letter: Letter, post: Callable[[Letter], None]) -> None:
+def _post(letter: Mail, post: Callable[[Mail], None]) -> None:
     try:
         post(letter)
     except OmosError as error:

@@ -8,7 +8,7 @@ from typing import Self
 
 from omos.letters.figures import DATE, day_of
 from omos.letters.layout import SALUTATION
-from omos.letters.letter import UNSURE, PageText, Paragraph, plain
+from omos.letters.letter import UNSURE, PageText, PrintedParagraph, plain
 
 _OFFICE = re.compile(
     r"amt\b|ämter|behörde|center|agentur|kasse\b|gericht\b|schule\b|gymnasium|universität|werke?\b"
@@ -37,13 +37,13 @@ _LONGEST_SUBJECT = 250
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Head:
+class LetterHead:
     sender: str | None
     subject: str | None
     written_on: date | None
 
     @classmethod
-    def of(cls, paragraphs: Sequence[Paragraph]) -> Self:
+    def of(cls, paragraphs: Sequence[PrintedParagraph]) -> Self:
         greeted = _salutation_at(paragraphs)
         end = _prose_at(paragraphs) if greeted is None else greeted
         head = paragraphs[:end]
@@ -59,19 +59,19 @@ def first_pages(pages: Sequence[PageText]) -> list[int]:
     return greeted or [i for i, page in enumerate(pages) if page.paragraphs][:1]
 
 
-def _salutation_at(paragraphs: Sequence[Paragraph]) -> int | None:
+def _salutation_at(paragraphs: Sequence[PrintedParagraph]) -> int | None:
     return next((i for i, each in enumerate(paragraphs) if SALUTATION.match(each.text)), None)
 
 
-def _prose_at(paragraphs: Sequence[Paragraph]) -> int:
-    def is_prose(paragraph: Paragraph) -> bool:
+def _prose_at(paragraphs: Sequence[PrintedParagraph]) -> int:
+    def is_prose(paragraph: PrintedParagraph) -> bool:
         is_sentence = _SENTENCE_END.search(paragraph.text) and not paragraph.stands_out
         return bool(is_sentence) and sum(map(str.islower, paragraph.text.split())) >= 3
 
     return next((i for i, each in enumerate(paragraphs) if is_prose(each)), len(paragraphs))
 
 
-def _sender(head: Sequence[Paragraph]) -> str | None:
+def _sender(head: Sequence[PrintedParagraph]) -> str | None:
     """The first line that names an office or a firm, else the first that names anyone."""
     lines = [
         line
@@ -89,7 +89,7 @@ def _sender(head: Sequence[Paragraph]) -> str | None:
     return next(offices, names[0] if names and len(head) > 1 else None)
 
 
-def _subject(head: Sequence[Paragraph], sender: str | None) -> str | None:
+def _subject(head: Sequence[PrintedParagraph], sender: str | None) -> str | None:
     """What is labelled so, else the last that stands out, else the last above the text."""
     found: list[tuple[bool, str]] = []
     for paragraph in (each for each in head if not each.is_aside):
@@ -113,7 +113,7 @@ def _may_be_a_subject(line: str) -> bool:
     return bool(has_words) and not is_particular
 
 
-def _written_on(head: Sequence[Paragraph]) -> date | None:
+def _written_on(head: Sequence[PrintedParagraph]) -> date | None:
     """The earliest, since a wrong one that is too late would hide a deadline."""
     lines = (line for each in head for line in each.text.split("\n") if UNSURE not in line)
     days = (day_of(found[1]) for line in lines if (found := _OWN_DATE.match(line)))

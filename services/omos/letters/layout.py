@@ -9,7 +9,7 @@ from statistics import median
 
 from omos.language.sentences import is_left_open
 from omos.letters.figures import SUM, any_of
-from omos.letters.letter import UNSURE, Paragraph
+from omos.letters.letter import UNSURE, PrintedParagraph
 from omos.letters.words import Word, cut_at_gutters, pieces, type_size
 
 SALUTATION = re.compile(
@@ -71,7 +71,7 @@ class _Body:
     pitch: float
 
 
-def paragraphs(lines: Sequence[Sequence[Word]]) -> tuple[Paragraph, ...]:
+def paragraphs(lines: Sequence[Sequence[Word]]) -> tuple[PrintedParagraph, ...]:
     cut = cut_at_gutters([piece for line in lines for piece in pieces(line)])
     found = [_Line(tuple(piece)) for piece in cut]
     found.sort(key=lambda line: line.middle)
@@ -82,7 +82,7 @@ def paragraphs(lines: Sequence[Sequence[Word]]) -> tuple[Paragraph, ...]:
     # A margin's notes come after the text, so that they cut no sentence.
     blocks.sort(key=lambda block: block[0].is_aside and block[0].middle > body.top)
     return tuple(
-        Paragraph(
+        PrintedParagraph(
             text=_joined(block, body),
             stands_out=block[0].is_bold or block[0].size > 1.3 * body.size,
             top=round((block[0].middle - first) / height, 3),

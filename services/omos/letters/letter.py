@@ -23,7 +23,7 @@ def plain(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Paragraph:
+class PrintedParagraph:
     """Its text has a line end only where one was meant, as in an address."""
 
     text: str
@@ -38,7 +38,7 @@ class Paragraph:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PageText:
     legibility: Legibility
-    paragraphs: tuple[Paragraph, ...] = ()
+    paragraphs: tuple[PrintedParagraph, ...] = ()
     # False for a PDF's own text.
     is_recognised: bool = False
     # By how many degrees the page's picture must be turned clockwise to stand upright.

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from omos.domain import Enclosure, Legibility
 from omos.letters.cues import kinds_of
-from omos.letters.heading import Head, first_pages
+from omos.letters.heading import LetterHead, first_pages
 from omos.letters.letter import (
     UNSURE,
     Letter,
@@ -35,7 +35,7 @@ def mark(pages: Sequence[PageText]) -> Letter:
     language = language_of(text)
     if len(text) > _MOST_CHARACTERS:
         pages = [_beginning(page, _MOST_CHARACTERS // len(pages)) for page in pages]
-    heads = {number: Head.of(pages[number].paragraphs) for number in first_pages(pages)}
+    heads = {number: LetterHead.of(pages[number].paragraphs) for number in first_pages(pages)}
     marks = [
         Mark(text=words, kinds=(kind,), page=number)
         for number, head in heads.items()
@@ -77,7 +77,7 @@ def _most_pressing(marks: Sequence[Mark]) -> list[Mark]:
     return [each for each in marks if each in kept]
 
 
-def _topic(heads: Mapping[int, Head], found: Sequence[tuple[str, int]]) -> tuple[str, ...]:
+def _topic(heads: Mapping[int, LetterHead], found: Sequence[tuple[str, int]]) -> tuple[str, ...]:
     if not heads:
         return ()
     first, head = next(iter(heads.items()))

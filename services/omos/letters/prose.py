@@ -11,7 +11,7 @@ from omos.letters.figures import DATE, WEEKDAY
 from omos.letters.layout import BULLET, SALUTATION
 from omos.letters.letter import (
     PageText,
-    Paragraph,
+    PrintedParagraph,
     plain,
 )
 
@@ -69,13 +69,13 @@ def _runs(pages: Sequence[PageText], language: str) -> list[_Run]:
     return [run for run in (*runs, *beside) if run.text]
 
 
-def _foot(paragraphs: Sequence[Paragraph]) -> float:
+def _foot(paragraphs: Sequence[PrintedParagraph]) -> float:
     """Where the small print begins, whose columns may start a line or two apart."""
     low = (each for each in paragraphs if each.top >= _FOOT and not _is_prose(each.text))
     return min((each.top for each in low if _SMALL_PRINT.search(each.text)), default=2) - 0.03
 
 
-def _is_frame(line: str, paragraph: Paragraph, page: int, foot: float) -> bool:
+def _is_frame(line: str, paragraph: PrintedParagraph, page: int, foot: float) -> bool:
     """A page number, a running head or the small print at the foot."""
     if _is_prose(line) or _HEAD < paragraph.top < _FOOT:
         return False

@@ -13,7 +13,7 @@ from omos.letters.layout import paragraphs
 from omos.letters.leftovers import passed_over, without_rules
 from omos.letters.letter import PageText
 from omos.letters.second_reading import checked
-from omos.letters.sheet import TYPE_HEIGHT, Sheet, is_upside_down, sample
+from omos.letters.sheet import TYPE_HEIGHT, PhotographedSheet, is_upside_down, sample
 from omos.letters.words import Word, pieces
 
 _CONFIDENT = 0.75
@@ -32,7 +32,7 @@ _DOLLAR_FOR_A_SECTION = re.compile(
 
 
 def recognised(picture: Image.Image) -> PageText:
-    sheet = Sheet.of(picture)
+    sheet = PhotographedSheet.of(picture)
     if sheet is None:
         return PageText(legibility=Legibility.NO_TEXT)
     legibility = Legibility.NO_TEXT
@@ -52,7 +52,7 @@ def recognised(picture: Image.Image) -> PageText:
     return PageText(legibility=legibility)
 
 
-def _ways_up(sheet: Sheet) -> Iterator[tuple[Image.Image, int]]:
+def _ways_up(sheet: PhotographedSheet) -> Iterator[tuple[Image.Image, int]]:
     """The likeliest by the shapes of the words, and then the one of which a sample reads best."""
     tilt = sheet.tilt()
     scan = without_rules(sheet.levelled(tilt))

@@ -51,7 +51,7 @@ class Tilt:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class PhotographedSheet:
     # Black on white, in the photo's size.
     even: Image.Image
     # The ink of what may be letters, from the centre of the small copy, and each point's spot.

@@ -27,7 +27,7 @@ CaseLink = Callable[[int | None], str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Letter:
+class Mail:
     # The same in every attempt, so that a receiver can drop repeats.
     id: str
     recipient: str = field(repr=False)
@@ -49,10 +49,10 @@ class MailChannel:
     def send(self, notification: Notification) -> None:
         self.post(self._letter(notification))
 
-    def post(self, letter: Letter) -> None:
+    def post(self, letter: Mail) -> None:
         call_within(_TIMEOUT_SECONDS, _MAIL_SERVER, partial(self._submit, self._mail(letter)))
 
-    def _letter(self, notification: Notification) -> Letter:
+    def _letter(self, notification: Notification) -> Mail:
         headline = _headline(notification)
         _ = catalogue("region", GERMAN).gettext
         note = _("Sign in to read the case. For privacy, this e-mail holds none of its messages.")
@@ -63,7 +63,7 @@ class MailChannel:
                 "OMoS stops quoting a guide 90 days after its last update. "
                 "Ask the operator of this server to look into it."
             )
-        return Letter(
+        return Mail(
             id=notification.id,
             recipient=notification.recipient,
             subject=headline,
@@ -71,7 +71,7 @@ class MailChannel:
             is_pressing=notification.urgent or notification.high_stakes,
         )
 
-    def _mail(self, letter: Letter) -> EmailMessage:
+    def _mail(self, letter: Mail) -> EmailMessage:
         # Folded at the usual 78 characters, a long link in a header would be encoded and lost.
         mail = EmailMessage(default_policy.clone(refold_source="none"))
         mail["From"] = self.sender

@@ -10,7 +10,7 @@ from omos.chat import letter_jobs
 from omos.chat.outcomes import say
 from omos.domain import Enclosure, Legibility, Priority
 from omos.letters.admission import MAX_BYTES
-from omos.letters.letter import PageText, Paragraph
+from omos.letters.letter import PageText, PrintedParagraph
 from omos.store.conversations import Author
 from omos.store.readings import LetterReading, ReadMark, ReadPage
 from omos.store.tables.attachments import attachments
@@ -216,7 +216,9 @@ def test_a_page_that_reading_has_turned_is_shown_turned(visitor, choose, monkeyp
 
     def read_sideways(data, index):
         is_shown.wait(10)
-        return PageText(legibility=Legibility.READ, paragraphs=(Paragraph(text=DEADLINE),), turn=90)
+        return PageText(
+            legibility=Legibility.READ, paragraphs=(PrintedParagraph(text=DEADLINE),), turn=90
+        )
 
     monkeypatch.setattr(letter_jobs, "read_page", read_sideways)
     choose(visitor, foto_jpg=photo())
