@@ -1,6 +1,6 @@
 """Has the reader judge each proposed section, and weighs that with all that the search knew."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 
@@ -16,7 +16,7 @@ from omos.inference.weighing import Weighing
 from omos.language import languages
 from omos.needs.catalogue import Facet, catalogue
 from omos.needs.sheet import confidence_log_odds
-from omos.reader.ports import Reader
+from omos.reader.ports import Reader, Reading
 
 # A reviewed answer is often for what the catalogue lacks, and it is to one question alone.
 _OTHERWISE_IF_REVIEWED = ("title_words", "served", "other_need", "reader")
@@ -85,13 +85,27 @@ def question_for_reader(
     return f"{text} ({meant})" if meant else text
 
 
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class _SectionToRead:
+    candidate: Candidate
+    proposal: Proposal
+    page: Page
+    section: Section
+    question: str
+    # The message from which the question was made: the asker's own, or its translation.
+    text: str
+    language: str
+
+
 def findings(search: Search, reader: Reader, mode: Mode) -> list[Finding]:
-    found = [
-        finding
-        for candidate in search.candidates
-        if candidate.proposals
-        for finding in _read(search, candidate, reader, mode)
-    ]
+    tasks = [task for each in search.candidates if each.proposals for task in _tasks(search, each)]
+    readings: dict[_SectionToRead, Reading] = {}
+    # As few calls as may be, since each spreads its sections over the cores or fills a batch.
+    for question in dict.fromkeys(task.question for task in tasks):
+        own = [task for task in tasks if task.question == question]
+        documents = [document(task.page, task.section) for task in own]
+        readings.update(zip(own, reader.read(question, documents, mode), strict=True))
+    found = [_finding(search, task, readings[task]) for task in tasks]
     return [replace(each, signals={**each.signals, **_rivalry(each, found)}) for each in found]
 
 
@@ -110,7 +124,7 @@ def _rivalry(finding: Finding, found: Sequence[Finding]) -> dict[str, float]:
     }
 
 
-def _read(search: Search, candidate: Candidate, reader: Reader, mode: Mode) -> list[Finding]:
+def _tasks(search: Search, candidate: Candidate) -> Iterator[_SectionToRead]:
     page = candidate.translation or candidate.page
     text, language = search.text, search.language
     if search.german and not candidate.translation:
@@ -118,34 +132,37 @@ def _read(search: Search, candidate: Candidate, reader: Reader, mode: Mode) -> l
     # A reviewed answer is to one question, not to the whole need.
     need = None if page.is_reviewed else search.need
     question = question_for_reader(as_read(text), need, search.facet, search.status)
-
     by_id = {section.id: section for section in readable_sections(page)}
-    sections = [by_id[proposal.read_section] for proposal in candidate.proposals]
-    readings = reader.read(question, [document(page, each) for each in sections], mode)
-    is_across = languages.base(language) != languages.base(page.language)
-    wholes = [each.lines for each in sections_of(page)]
-    found = []
-    for proposal, section, reading in zip(candidate.proposals, sections, readings, strict=True):
-        # The title is never quoted. No confidence at all is an LLM's no.
-        scores = (
-            dict(zip(section.lines, reading.scores[1:], strict=True)) if reading.confidence else {}
+    for proposal in candidate.proposals:
+        yield _SectionToRead(
+            candidate=candidate,
+            proposal=proposal,
+            page=page,
+            section=by_id[proposal.read_section],
+            question=question,
+            text=text,
+            language=language,
         )
-        signals = _signals(search, proposal, reading.confidence, list(scores.values()))
-        signals |= {"across_languages": is_across, "length": log(1 + len(text.split()))}
-        signals["length_reader"] = signals["length"] * signals["reader"]
-        if page.is_reviewed:
-            signals |= {f"reviewed_{name}": signals.get(name, 0) for name in _OTHERWISE_IF_REVIEWED}
-        found.append(
-            Finding(
-                candidate=candidate,
-                proposal=proposal,
-                section=section,
-                whole=next(each for each in wholes if section.lines.start in each),
-                line_scores=scores,
-                signals=signals,
-            )
-        )
-    return found
+
+
+def _finding(search: Search, task: _SectionToRead, reading: Reading) -> Finding:
+    page, lines = task.page, task.section.lines
+    # The title is never quoted. No confidence at all is an LLM's no.
+    scores = dict(zip(lines, reading.scores[1:], strict=True)) if reading.confidence else {}
+    signals = _signals(search, task.proposal, reading.confidence, list(scores.values()))
+    signals["across_languages"] = languages.base(task.language) != languages.base(page.language)
+    signals["length"] = log(1 + len(task.text.split()))
+    signals["length_reader"] = signals["length"] * signals["reader"]
+    if page.is_reviewed:
+        signals |= {f"reviewed_{name}": signals.get(name, 0) for name in _OTHERWISE_IF_REVIEWED}
+    return Finding(
+        candidate=task.candidate,
+        proposal=task.proposal,
+        section=task.section,
+        whole=next(each.lines for each in sections_of(page) if lines.start in each.lines),
+        line_scores=scores,
+        signals=signals,
+    )
 
 
 def _signals(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import log, sqrt
-from typing import Self
+from typing import NamedTuple, Self
 
 from omos.answering.asides import Asker
 from omos.answering.choices import MOST_CHOICES
@@ -41,6 +41,13 @@ _TOPICS_OF_PARENTS = ("children", "school")
 _Key = tuple[str, str]
 
 
+class AskersQuery(NamedTuple):
+    query: Query
+    asker: Asker
+    # For each section, the likely need that it serves best.
+    needs: Mapping[_Key, str]
+
+
 @dataclass(frozen=True, slots=True)
 class GuideSearch:
     interpreter: Interpreter
@@ -66,7 +73,7 @@ class GuideSearch:
     def search(self, region: str, text: str) -> tuple[Candidate, ...]:
         """The ten best pages for a counselor's search words."""
         search = Search(text=tidied(text), language=message_language(text, None))
-        query, _ = self.query(region, search, self.interpreter.understand(search))
+        query = self.query(region, search, self.interpreter.understand(search)).query
         query = replace(query, status=None)
         steering = self.steered(region).steering
         best = _best_of_each_page(steering.allowed(self.retriever.search(region, query)))
@@ -79,10 +86,7 @@ class GuideSearch:
         searches = (steered._retrieved(search, inquiry) for search in inquiry.searches)
         return steered.steering.after(replace(inquiry, searches=tuple(searches)))
 
-    def query(
-        self, region: str, search: Search, understanding: Understanding
-    ) -> tuple[Query, Mapping[_Key, str]]:
-        """The query, and for each section the likely need that it serves best."""
+    def query(self, region: str, search: Search, understanding: Understanding) -> AskersQuery:
         shares: dict[_Key, dict[str, float]] = defaultdict(dict)
         for need, likelihood in understanding.recognition.needs.items():
             if likelihood >= _LIKELY_NEED:
@@ -103,7 +107,8 @@ class GuideSearch:
             served=served,
             status=_status_that_narrows(understanding),
         )
-        return query, {key: max(own, key=own.__getitem__) for key, own in shares.items()}
+        needs = {key: max(own, key=own.__getitem__) for key, own in shares.items()}
+        return AskersQuery(query, asker, needs)
 
     def _retrieved(self, search: Search, inquiry: Inquiry) -> Search:
         question = inquiry.question
@@ -111,7 +116,7 @@ class GuideSearch:
         if question.choice:
             understood = _as_chosen(understood, question.choice)
         search = replace(search, age=_age(search, understood))
-        query, needs = self.query(question.region, search, understood)
+        query, asker, needs = self.query(question.region, search, understood)
         likeliest, likelihood = next(iter(understood.recognition.needs.items()))
         is_clear = likelihood >= _LIKELIER_THAN_NOT and bool(search.is_legible or question.choice)
         kind = next(iter(understood.recognition.chances))
@@ -135,7 +140,7 @@ class GuideSearch:
             return self.steering.allowed_for(search, ranked())
 
         proposed = _chosen(hits(), question.choice) or list(_worth_reading(hits()))
-        shared, asker = _message_signals(understood, query), Asker.of(search, understood)
+        shared = _message_signals(understood, query)
 
         def proposal(hit: Hit, read: Place) -> Proposal:
             return Proposal(

@@ -172,7 +172,7 @@ def _rankings(
         said = [ground.relevance(p.page.path, p.section, message).helps for p in index.places]
         if any(said):
             search = Search(text=tidied(message.text), language=message.language)
-            query, _ = guides.query(ground.region, search, guides.interpreter.understand(search))
+            query = guides.query(ground.region, search, guides.interpreter.understand(search)).query
             is_known = np.array([each is not None for each in said])
             signals = {name: each[is_known] for name, each in message_signals(index, query).items()}
             yield signals, np.array([each for each in said if each is not None])
