@@ -17,6 +17,7 @@ from omos.inference.model_files import READER_BASE_MODEL, fetch_model
 from omos.inference.tuned_weights import TunedWeights
 from omos.reader.cpu_reading import LAYOUT, CpuReading
 from omos.reader.network import TaggerNetwork
+from omos.reader.page_batch import PageBatch
 from omos.reader.selection import OperatingPoint, select_lines
 from omos.reader.tagger import Scorer, Tagger
 from omos.reader.windows import WINDOW_TOKENS, WindowCutter
@@ -100,11 +101,14 @@ def test_the_tokens_are_those_of_the_models_own_tokenizer(base, cutter):
 
 @torch.inference_mode()
 def test_packed_windows_give_the_states_of_the_plain_model(base, cutter):
-    windows = [cutter.cut("Wo?", page).windows[0].tokens for page in (LIBRARY, LIBRARY[:2])]
+    pages = [cutter.cut("Wo?", page) for page in (LIBRARY, LIBRARY[:2])]
+    windows = [page.windows[0].tokens for page in pages]
     plain = AutoModel.from_pretrained(base)
     expected = torch.cat([plain(torch.tensor([window])).last_hidden_state[0] for window in windows])
 
-    torch.testing.assert_close(TaggerNetwork(base).encode(windows), expected, atol=1e-3, rtol=0)
+    states = TaggerNetwork(base).eval().encode(PageBatch.of(pages))
+
+    torch.testing.assert_close(states, expected, atol=1e-3, rtol=0)
 
 
 def test_selection_abstains_only_below_the_thresholds():
@@ -156,9 +160,10 @@ def test_the_served_head_judges_states_as_the_trained_one_does(base, cutter):
     states = torch.cat(reading.model.run(windows, lambda _, each: torch.from_numpy(each)))
 
     assert len(pages[0].windows) > 1
-    for (logit, lines), trained in zip(reading(pages), network.judge(pages, states), strict=True):
-        assert logit == pytest.approx(trained.answerable.item(), abs=1e-4)
-        assert lines == pytest.approx(trained.lines.sigmoid().tolist(), abs=1e-4)
+    trained = network.judge(PageBatch.of(pages), states)
+    for row, (logit, lines) in enumerate(reading(pages)):
+        assert logit == pytest.approx(trained.answerable[row].item(), abs=1e-4)
+        assert lines == pytest.approx(trained.lines[row, : len(lines)].sigmoid().tolist(), abs=1e-4)
 
 
 def test_a_page_scores_the_same_on_any_number_of_cores(base, monkeypatch):

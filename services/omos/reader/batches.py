@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from itertools import accumulate, takewhile
 from threading import Condition, Lock
 from typing import Generic, TypeVar
 
@@ -55,10 +56,9 @@ class Batcher(Generic[_Result]):
             self._arrival.wait_for(
                 lambda: _tokens(self._waiting) >= self._batch_tokens, self._wait_seconds
             )
-            batch = [self._waiting.popleft()]
-            while self._waiting and _tokens([*batch, self._waiting[0]]) <= self._batch_tokens:
-                batch.append(self._waiting.popleft())
-        return batch
+            totals = accumulate(request.page.token_count for request in self._waiting)
+            fitting = sum(1 for _ in takewhile(lambda total: total <= self._batch_tokens, totals))
+            return [self._waiting.popleft() for _ in range(max(1, fitting))]
 
     def _serve(self, batch: Sequence[_Request[_Result]]) -> None:
         try:

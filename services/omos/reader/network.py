@@ -3,34 +3,32 @@
 `cpu_reading.py` serves the same without torch, so a change here needs one there.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import AutoModelForSequenceClassification, logging
 
 from omos.inference.differences import TunedNetwork
+from omos.inference.transformer import beside, token_states
 from omos.reader.cpu_reading import LAYOUT
-from omos.reader.windows import NO_LINE, SHAPE_FEATURES, WindowedPage
+from omos.reader.page_batch import PageBatch
+from omos.reader.windows import SHAPE_FEATURES
 
 # The lower layers hold what the languages share; tuning them on so little data would blur it.
 _FROZEN_LAYERS = 5
 _LINE_WIDTH = 128
-# Half-precision kernels run twice as fast on sizes that fill their registers.
-_HALF_ALIGNMENT = 16
 
 
-@dataclass(frozen=True, slots=True)
-class PageLogits:
-    answerable: Tensor  # ()
+class PageLogits(NamedTuple):
+    answerable: Tensor  # (pages,)
     # Whether a line belongs to the answer, given that the page has one.
-    lines: Tensor  # (lines,)
+    lines: Tensor  # (pages, most lines)
     # The same without that condition; it teaches the page's score where to look.
-    evidence: Tensor  # (lines,)
+    evidence: Tensor  # (pages, most lines)
 
 
 class TaggerNetwork(TunedNetwork):
@@ -46,83 +44,35 @@ class TaggerNetwork(TunedNetwork):
         self.layers[:_FROZEN_LAYERS].requires_grad_(False)
         self.relevance = base.classifier
         self.head = _PageHead(base.config.hidden_size)
-        self._first_position: int = base.config.pad_token_id + 1
 
-    def forward(self, pages: Sequence[WindowedPage]) -> list[PageLogits]:
-        windows = [window.tokens for page in pages for window in page.windows]
-        return self.judge(pages, self.encode(windows).float())
+    def forward(self, batch: PageBatch) -> PageLogits:
+        return self.judge(batch, self.encode(batch))
 
-    def judge(self, pages: Sequence[WindowedPage], states: Tensor) -> list[PageLogits]:
-        """The states are those of all the pages' windows, end to end: (tokens, width)."""
-        lengths = [len(window.tokens) for page in pages for window in page.windows]
+    def encode(self, batch: PageBatch) -> Tensor:
+        """The states of all the pages' windows, end to end: (tokens, width)."""
+        return token_states(self.embeddings, self.layers, batch.windows, LAYOUT.first_position)
+
+    def judge(self, batch: PageBatch, states: Tensor) -> PageLogits:
         with torch.autocast(states.device.type, enabled=False):
-            openings = torch.stack([window[:1] for window in torch.split(states, lengths)])
-            relevance = self.relevance(openings)  # (windows, 1)
+            openings = states.index_select(0, beside(states, batch.windows.starts))
+            relevance = self.relevance(openings[:, None])  # (windows, 1)
             # Each token carries its window's relevance, so each line learns it by pooling.
-            spread = relevance.repeat_interleave(torch.tensor(lengths).to(states.device), dim=0)
-            joined = torch.cat([states, spread], dim=1)
-            tokens = torch.split(joined, [page.token_count for page in pages])
-            logits: list[PageLogits] = self.head(
-                [_pool_lines(page, own) for page, own in zip(pages, tokens, strict=True)],
-                relevance.split([len(page.windows) for page in pages]),
+            spread = relevance.index_select(0, beside(states, batch.windows.windows))
+            lines = _pool_lines(batch, torch.cat([states, spread], dim=1))
+            best = states.new_zeros(len(lines)).scatter_reduce(
+                0, beside(states, batch.pages), relevance[:, 0], "amax", include_self=False
             )
+            logits: PageLogits = self.head(batch, lines, best)
         return logits
 
-    def encode(self, windows: Sequence[Sequence[int]]) -> Tensor:
-        """The base model's states of all windows, end to end: (tokens, width).
 
-        A batch padded to its longest window would spend a third of the work on padding.
-        """
-        weight = self.layers[0].output.dense.weight
-        is_half = weight.dtype != torch.float32 or torch.is_autocast_enabled(weight.device.type)
-        alignment = _HALF_ALIGNMENT if is_half else 1
-        slots = [torch.arange(len(window) + -len(window) % alignment) for window in windows]
-        filled = [slot < len(window) for slot, window in zip(slots, windows, strict=True)]
-        is_token = torch.cat(filled).to(weight.device)
-        tokens = torch.zeros_like(is_token, dtype=torch.long)
-        tokens[is_token] = tokens.new_tensor([token for window in windows for token in window])
-        states = self.embed(tokens, torch.cat(slots).to(weight.device)).to(weight.dtype)
-        masks = [torch.where(window, 0.0, -torch.inf).to(weight) for window in filled]
-        for layer in self.layers:
-            attended = _attend(layer.attention.self, states, masks)
-            states = layer.attention.output(attended, states)
-            states = layer.output(layer.intermediate(states), states)
-        return states[is_token]
-
-    def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
-        states: Tensor = self.embeddings(
-            input_ids=tokens[None],
-            position_ids=positions[None] + self._first_position,
-            token_type_ids=torch.zeros_like(tokens)[None],
-        )
-        return states[0]
-
-
-def _attend(attention: Any, states: Tensor, masks: list[Tensor]) -> Tensor:
-    """Attention within each window. With heads this narrow, torch's fused kernel is slower."""
-
-    def by_window(projection: nn.Linear) -> list[Tensor]:
-        heads = projection(states).unflatten(1, (attention.num_attention_heads, -1))
-        windows = heads.split([len(mask) for mask in masks])
-        return [window.transpose(0, 1).contiguous() for window in windows]  # (heads, tokens, 32)
-
-    attended = []
-    projected = map(by_window, (attention.query, attention.key, attention.value))
-    for mask, queries, keys, values in zip(masks, *projected, strict=True):
-        scores = torch.baddbmm(mask, queries, keys.mT, alpha=queries.shape[2] ** -0.5)
-        attended.append(torch.bmm(scores.softmax(dim=2), values).transpose(0, 1))
-    return torch.cat(attended).flatten(1)
-
-
-def _pool_lines(page: WindowedPage, tokens: Tensor) -> Tensor:
+def _pool_lines(batch: PageBatch, tokens: Tensor) -> Tensor:
     """The mean of each line's tokens, followed by the line's shape."""
-    device = tokens.device
-    owners = torch.tensor([line for window in page.windows for line in window.lines], device=device)
-    owned = owners != NO_LINE
-    sums = tokens.new_zeros(len(page.shapes), tokens.shape[1])
-    sums = sums.index_add(0, owners[owned], tokens[owned])
-    counts = owners[owned].bincount(minlength=len(page.shapes)).clamp(min=1)
-    return torch.cat([sums / counts[:, None], torch.tensor(page.shapes, device=device)], dim=1)
+    rows = batch.is_line.size + 1
+    counts = np.bincount(batch.lines, minlength=rows).clip(min=1).astype(np.float32)
+    sums = tokens.new_zeros(rows, tokens.shape[1]).index_add(0, beside(tokens, batch.lines), tokens)
+    means = (sums / beside(tokens, counts)[:, None])[:-1].view(*batch.is_line.shape, -1)
+    return torch.cat([means, beside(tokens, batch.shapes)], dim=2)
 
 
 class _PageHead(nn.Module):
@@ -138,12 +88,11 @@ class _PageHead(nn.Module):
         nn.init.constant_(self.page.weight, 0.4)
         nn.init.constant_(self.page.bias, 0.5)
 
-    def forward(self, pages: Sequence[Tensor], relevance: Sequence[Tensor]) -> list[PageLogits]:
-        narrowed = [self.narrow(lines) for lines in pages]
-        in_context = unpack_sequence(self.context(pack_sequence(narrowed, enforce_sorted=False))[0])
-        results = []
-        for alone, among_others, windows in zip(narrowed, in_context, relevance, strict=True):
-            lines, evidence = self.line(torch.cat([alone, among_others], dim=1)).unbind(1)
-            answerable = self.page(torch.stack([windows.max(), evidence.max()]))[0]
-            results.append(PageLogits(answerable, lines, evidence))
-        return results
+    def forward(self, batch: PageBatch, pooled: Tensor, relevance: Tensor) -> PageLogits:
+        alone, counts = self.narrow(pooled), torch.from_numpy(batch.is_line.sum(axis=1))
+        in_order = pack_padded_sequence(alone, counts, batch_first=True, enforce_sorted=False)
+        among_others, _ = pad_packed_sequence(self.context(in_order)[0], batch_first=True)
+        lines, evidence = self.line(torch.cat([alone, among_others], dim=2)).unbind(2)
+        best = evidence.where(beside(evidence, batch.is_line), -torch.inf).amax(dim=1)
+        answerable = self.page(torch.stack([relevance, best], dim=1))[:, 0]
+        return PageLogits(answerable, lines, evidence)

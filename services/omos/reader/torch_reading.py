@@ -9,6 +9,7 @@ from omos.inference.differences import apply_difference
 from omos.inference.hardware import best_device, fastest_dtype
 from omos.reader.batches import Batcher
 from omos.reader.network import TaggerNetwork
+from omos.reader.page_batch import PageBatch
 from omos.reader.windows import WindowedPage
 
 
@@ -28,6 +29,9 @@ class TorchReading:
 
     @torch.inference_mode()
     def _run(self, pages: Sequence[WindowedPage]) -> list[tuple[float, list[float]]]:
+        logits = self._network(PageBatch.of(pages))
+        scores = zip(logits.answerable.tolist(), logits.lines.sigmoid().cpu().numpy(), strict=True)
         return [
-            (page.answerable.item(), page.lines.sigmoid().tolist()) for page in self._network(pages)
+            (logit, lines[: len(page.shapes)].tolist())
+            for page, (logit, lines) in zip(pages, scores, strict=True)
         ]

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
+import numpy as np
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
-from torch.nn.functional import softplus
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
+from omos.inference.ports import Vectors
+from omos.inference.transformer import beside
 from omos.reader.network import PageLogits, TaggerNetwork
+from omos.reader.page_batch import PageBatch
 from omos.reader.ports import Document
 from omos.reader.windows import WindowCutter
 from omos.training.descent import Plan, descend, half_precision
+
+_IMPOSSIBLE = -1e4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,9 +46,10 @@ def fit(
     batch_lessons: int = 8,
 ) -> None:
     def loss(batch: Sequence[Lesson]) -> Tensor:
+        pages = PageBatch.of([cutter.cut(lesson.question, lesson.document) for lesson in batch])
         with half_precision():
-            logits = network([cutter.cut(lesson.question, lesson.document) for lesson in batch])
-        return torch.stack([_loss(*pair) for pair in zip(logits, batch, strict=True)]).mean()
+            logits = network(pages)
+        return _loss(logits, batch, _line_marks(batch, pages))
 
     # Left in evaluation mode: on a CPU dropout costs more than the varied lessons that replace it.
     network.eval().head.train()
@@ -52,18 +57,36 @@ def fit(
     descend(network, batches, loss, plan)
 
 
-def _loss(logits: PageLogits, lesson: Lesson) -> Tensor:
-    counted = [
-        i for i in range(len(logits.lines)) if i in lesson.answers or i not in lesson.optional
-    ]
-    answers = logits.lines.new_tensor([index in lesson.answers for index in counted])
-    loss = cross_entropy(logits.answerable, logits.answerable.new_tensor(lesson.answerable))
-    loss = loss + cross_entropy(logits.evidence[counted], answers)
-    if lesson.misleading:
-        loss = loss + softplus(logits.lines[sorted(lesson.misleading)].max())
-    if not lesson.answers:
-        return loss
+def _line_marks(lessons: Sequence[Lesson], pages: PageBatch) -> Vectors:
+    """Whether each line answers, counts and misleads: (3, pages, most lines)."""
+    answers, counted, misleading = marks = np.zeros((3, *pages.is_line.shape), np.float32)
+    counted[pages.is_line] = 1
+    for row, lesson in enumerate(lessons):
+        answers[row, list(lesson.answers)] = 1
+        counted[row, list(lesson.optional - lesson.answers)] = 0
+        misleading[row, list(lesson.misleading)] = 1
+    return marks
+
+
+def _loss(logits: PageLogits, lessons: Sequence[Lesson], marks: Vectors) -> Tensor:
+    answers, counted, misleading = beside(logits.lines, marks)
+    answerable = logits.answerable.new_tensor([lesson.answerable for lesson in lessons])
     # The soft F1 makes a one-line answer count as much as a twenty-line one, as the metrics do.
-    scores = logits.lines[counted].sigmoid()
-    soft_f1 = 2 * (scores * answers).sum() / (scores.sum() + answers.sum())
-    return loss + 2 * cross_entropy(logits.lines[counted], answers) + (1 - soft_f1)
+    scores = logits.lines.sigmoid() * counted
+    soft_f1 = 2 * (scores * answers).sum(dim=1) / (scores + answers).sum(dim=1).clamp(min=1e-6)
+    if_answered = 2 * _line_surprise(logits.lines, answers, counted) + (1 - soft_f1)
+    losses = (
+        _surprise(logits.answerable, answerable)
+        + _line_surprise(logits.evidence, answers, counted)
+        + softplus(logits.lines.where(misleading > 0, _IMPOSSIBLE).amax(dim=1))
+        + answers.amax(dim=1) * if_answered
+    )
+    return losses.mean()
+
+
+def _line_surprise(logits: Tensor, wanted: Tensor, counted: Tensor) -> Tensor:
+    return (_surprise(logits, wanted) * counted).sum(dim=1) / counted.sum(dim=1).clamp(min=1)
+
+
+def _surprise(logits: Tensor, wanted: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, wanted, reduction="none")
