@@ -1,12 +1,15 @@
 import json
 import re
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from omos.needs.catalogue import catalogue
-from omos.training.corpus import load_corpus
+from omos.training.corpus import INVENTED_PAGES, load_corpus
+from omos.training.invented_pages import read_invented_pages
 from omos.training.labels import line_keys, page_key, read_labels
+from omos.training.section_lessons import draw_ask_lessons
 from tests.support.needs import REPOSITORY, shared_path
 from tests.support.pages import page
 
@@ -29,6 +32,35 @@ def test_labels_follow_their_lines_when_a_page_is_cut_otherwise(tmp_path):
     (labelled,) = read_labels(file, [now, replace(now, path="/other/")])
 
     assert labelled.services["course"].core == {2, 3}
+
+
+def test_an_invented_pages_labels_name_the_lines_as_they_were_written(tmp_path):
+    file = tmp_path / "pages.txt"
+    file.write_text(
+        "# Kurs\n1 ## Kosten\n2 Er kostet <5 Euro. Zahlen Sie bar.\n3 + Kinder zahlen nichts.\n"
+        "4 - Ihren Pass\nask de|-|child|was zahlt mein Sohn|3|2\n"
+    )
+
+    (labelled,) = read_invented_pages([file])
+
+    (ask,), lines = labelled.asks, labelled.page.lines
+    assert [lines[index].text for index in ask.lines] == ["Kinder zahlen nichts."]
+    assert {lines[index].text for index in ask.misleading} == {
+        "Er kostet <5 Euro.",
+        "Zahlen Sie bar.",
+    }
+    assert len({line.block for line in lines}) == 3
+
+
+def test_no_lesson_holds_a_held_out_message(corpus):
+    pages = corpus.guides[INVENTED_PAGES]
+    messages = [ask.message for each in pages for ask in each.asks]
+
+    draws = draw_ask_lessons(pages, 1_000, Random(0))
+
+    taught = {lesson.question.partition(" (")[0] for draw in draws for lesson in draw}
+    assert len(taught & {each.text for each in messages}) > 300
+    assert not taught & {each.text for each in messages if each.is_held_out}
 
 
 def test_every_label_names_a_need_of_the_catalogue(corpus):

@@ -13,11 +13,13 @@ from omos.evaluation.dataset_languages import DatasetLanguage
 from omos.files import read_json_lines, read_text
 from omos.guide.parser.content import read_content
 from omos.guide.sources.local_files import load_guides
+from omos.training.invented_pages import read_invented_pages
 from omos.training.labels import LabelledPage, numbers, read_labels
 from omos.training.reviewed_answers import read_reviewed_answers
 from omos.training.wordings import LabelledMessage, read_wordings
 from omos.triage import examples
 
+INVENTED_PAGES, INVENTED_ANSWERS = "invented pages", "invented answers"
 QA_LANGUAGES = tuple(language.value for language in DatasetLanguage)
 # For these kinds the question is the publisher's, and our labels hold only its position.
 _PUBLISHED_KINDS = ("with_evidence", "wo_evidence")
@@ -29,7 +31,7 @@ class Corpus:
     triage_examples: Sequence[examples.Example]
     # Only triage learns from these, so that it sees how unsure the encoder is of new wordings.
     triage_only_examples: Sequence[examples.Example]
-    # By `region.language`. No page of OMoS-QA's dev split is among them.
+    # The real ones by `region.language`. No page of OMoS-QA's dev split is among them.
     guides: dict[str, list[LabelledPage]]
     reviewed_answers: Sequence[LabelledPage]
     # Questions that were written from a page: OMoS-QA's train split, and model-labelled ones.
@@ -46,6 +48,8 @@ def load_corpus(own: Path, public: Path) -> Corpus:
     for file in sorted((own / "guides").glob("*.txt")):
         region, language = file.stem.split(".")
         guides[file.stem] = read_labels(file, public_pages(public, region, language, generated))
+    guides[INVENTED_PAGES] = read_invented_pages(own.glob("invented/pages-*.txt"))
+    guides[INVENTED_ANSWERS] = read_invented_pages(own.glob("invented/answers.txt"))
     return Corpus(
         wordings=read_wordings(own / "wordings"),
         triage_examples=examples.written_examples(),

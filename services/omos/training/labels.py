@@ -75,7 +75,11 @@ def page_key(page: Page) -> str:
 
 
 def line_keys(page: Page) -> list[str]:
-    return [_hash("".join(filter(str.isalnum, line.text)), size=2) for line in page.lines]
+    return [line_key(line.text) for line in page.lines]
+
+
+def line_key(text: str) -> str:
+    return _hash("".join(filter(str.isalnum, text)), size=2)
 
 
 def read_labels(file: Path, pages: Iterable[Page]) -> list[LabelledPage]:
@@ -83,13 +87,14 @@ def read_labels(file: Path, pages: Iterable[Page]) -> list[LabelledPage]:
     by_key = {page_key(page): page for page in pages}
     entries = (entry.splitlines() for entry in f"\n{read_text(file)}".split("\n# ")[1:])
     return [
-        _labelled(by_key[key], keys.split()[1:], rows)
+        labelled_page(by_key[key], keys.split()[1:], rows)
         for key, keys, *rows in entries
         if key in by_key
     ]
 
 
-def _labelled(page: Page, keys: list[str], rows: list[str]) -> LabelledPage:
+def labelled_page(page: Page, keys: list[str], rows: list[str]) -> LabelledPage:
+    """The rows count the lines that had these keys."""
     moved = _positions(keys, line_keys(page))
 
     def lines(ranges: str) -> Lines:

@@ -14,11 +14,12 @@ from omos.inference.embedder import Encoder
 from omos.language.languages import GERMAN
 from omos.needs.recognition import Heads
 from omos.training import run
-from omos.training.corpus import Corpus
+from omos.training.corpus import INVENTED_ANSWERS, INVENTED_PAGES, Corpus
 from omos.training.encoder_lessons import draw_batches, utterances
 from omos.training.encoder_trainer import fit_encoder
 from omos.training.page_lessons import draw_lessons
 from omos.training.section_lessons import (
+    draw_ask_lessons,
     draw_rival_lessons,
     draw_section_lessons,
     draw_situation_lessons,
@@ -30,11 +31,12 @@ from omos.training.weighing_trainer import fit_weighings
 from omos.training.words_trainer import fit_trust, fit_words
 
 START, NEW_DISTRICT, FINAL = "start", "new-district", "final"
-_ALL_GUIDES, _SITUATIONS, _RIVALS = "all-guides", "situations", "rivals"
+_ALL_GUIDES, _SITUATIONS, _RIVALS, _BLEND = "all-guides", "situations", "rivals", "blend"
 
 _AUGSBURG, _REMS_MURR = "lkaugsburg.de", "rems-murr-kreis.de"
 # Plain text with no markup, and other pages in each language.
 _MUNICH, _MUNICH_ENGLISH = "muenchen.de", "muenchen.en"
+_REAL_GUIDES = (_AUGSBURG, _REMS_MURR, _MUNICH, _MUNICH_ENGLISH)
 _SECTION_BATCH_LESSONS = 12
 # The later rounds forget when a whole page has no answer. This brings it back at little cost.
 _SHARE_OF_THE_START = 0.4
@@ -48,7 +50,11 @@ class ReaderRound:
     page_lessons: int
     # For each guide, the messages that meet the sections which the final encoder finds for them.
     rival_messages: Mapping[str, int] = field(default_factory=dict)
+    # For each guide, how many of the messages that were written for its pages.
+    asks: Mapping[str, int] = field(default_factory=dict)
     with_situations: bool = False
+    # From the model-labelled questions about the pages of OMoS-QA.
+    generated_lessons: int = 0
     rate_share: float
 
 
@@ -89,6 +95,14 @@ READER_ROUNDS = {
         rate_share=0.6,
     ),
 }
+LAST_READER_ROUND = ReaderRound(
+    after=_BLEND,
+    section_lessons=dict.fromkeys(_REAL_GUIDES, 310),
+    page_lessons=950,
+    generated_lessons=1_250,
+    asks={INVENTED_PAGES: 5_500, INVENTED_ANSWERS: 1_100} | dict.fromkeys(_REAL_GUIDES, 300),
+    rate_share=0.9,
+)
 ROUNDS = {
     NEW_DISTRICT: Round(
         after=START,
@@ -99,7 +113,7 @@ ROUNDS = {
     ),
     FINAL: Round(
         after=NEW_DISTRICT,
-        guides=(_AUGSBURG, _REMS_MURR, _MUNICH, _MUNICH_ENGLISH),
+        guides=_REAL_GUIDES,
         encoder_steps=450,
         tried_on=(_MUNICH, _AUGSBURG, _REMS_MURR),
         trial_messages=500,
@@ -122,9 +136,10 @@ class Recipe:
         }
         for name in ROUNDS:
             steps[f"{name}/encoder.safetensors"] = partial(self._encoder, name)
-        for name in READER_ROUNDS:
-            steps[f"{name}/weights.safetensors"] = partial(self._reader, name)
-        steps[f"{FINAL}/weights.safetensors"] = self._final_reader
+        for name, plan in READER_ROUNDS.items():
+            steps[f"{name}/weights.safetensors"] = partial(self._reader, name, plan)
+        steps[f"{_BLEND}/weights.safetensors"] = self._blended_reader
+        steps[f"{FINAL}/weights.safetensors"] = partial(self._reader, FINAL, LAST_READER_ROUND)
         for name in ROUNDS:
             steps |= {
                 f"{name}/triage.safetensors": partial(self._triage, name),
@@ -170,8 +185,7 @@ class Recipe:
         for fitted in fit_trust(heads, fit_words(said, heads.labels), encoder, held_out):
             fitted.save(folder)
 
-    def _reader(self, name: str) -> None:
-        plan = READER_ROUNDS[name]
+    def _reader(self, name: str, plan: ReaderRound) -> None:
         random, guides = Random(name), self.corpus.guides
         draws = [
             draw
@@ -181,16 +195,22 @@ class Recipe:
         for guide, count in plan.rival_messages.items():
             encoder = Encoder(self.encoder_base, self.out / FINAL)
             draws += draw_rival_lessons(guides[guide], self.corpus.wordings, count, encoder, random)
-        if plan.with_situations:
-            draws += (d for g in guides.values() for d in draw_situation_lessons(g, random))
-        topics = with_wrong_pages(group_translations(self.corpus.qa_train))
-        draws += ([lesson] for lesson in draw_lessons(topics, random)[: plan.page_lessons])
+        for guide, count in plan.asks.items():
+            draws += draw_ask_lessons(guides[guide], count, random)
+        for guide in _REAL_GUIDES if plan.with_situations else ():
+            draws += draw_situation_lessons(guides[guide], random)
+        for examples, count in (
+            (self.corpus.qa_train, plan.page_lessons),
+            (self.corpus.page_questions, plan.generated_lessons),
+        ):
+            topics = with_wrong_pages(group_translations(examples))
+            draws += ([lesson] for lesson in draw_lessons(topics, random)[:count])
         random.shuffle(draws)
         lessons = [lesson for draw in draws for lesson in draw]
         run.tune(self._run(plan.after, name), lessons, plan.rate_share, _SECTION_BATCH_LESSONS)
 
-    def _final_reader(self) -> None:
-        run.blend(self._run(_RIVALS, FINAL), self.out / START, _SHARE_OF_THE_START)
+    def _blended_reader(self) -> None:
+        run.blend(self._run(_RIVALS, _BLEND), self.out / START, _SHARE_OF_THE_START)
 
     def _calibration(self, name: str) -> None:
         # Only `omos eval reader` needs all languages' thresholds, and only for what is shipped.

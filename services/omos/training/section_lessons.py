@@ -18,7 +18,7 @@ from omos.inference.ports import Embedder
 from omos.needs.catalogue import catalogue
 from omos.needs.recognition import NoNeed
 from omos.retriever.lexical import GramIndex
-from omos.training.labels import LabelledPage
+from omos.training.labels import Ask, LabelledPage
 from omos.training.reader_trainer import Lesson
 from omos.training.relevance import relevance
 from omos.training.typing_habits import as_typed
@@ -57,6 +57,7 @@ class _GuideLessons:
         self._pages = pages
         self._on_page = {p: [_Spot(p, each) for each in readable_sections(p.page)] for p in pages}
         self._spots = [spot for spots in self._on_page.values() for spot in spots]
+        self._asks = [(p, ask) for p in pages for ask in p.asks if not ask.message.is_held_out]
         self._index = GramIndex([prose(s.labelled.page, s.section) for s in self._spots])
         self._wordings: dict[str | None, list[LabelledMessage]] = defaultdict(list)
         for wording in wordings:
@@ -65,10 +66,9 @@ class _GuideLessons:
 
     def draws(self) -> Iterator[list[Lesson]]:
         """One for each written question, each section's need, and some needs the guide lacks."""
-        for labelled in self._pages:
-            for ask in labelled.asks:
-                if not (ask.message.is_held_out or ask.misleading):
-                    yield self._for_ask(labelled, ask.message)
+        yield from (
+            self._for_ask(labelled, ask) for labelled, ask in self._asks if not ask.misleading
+        )
         for spot in self._spots:
             for need in spot.needs():
                 yield self._for_need(spot, need)
@@ -81,14 +81,12 @@ class _GuideLessons:
 
     def situations(self) -> Iterator[list[Lesson]]:
         """For each asker who states their situation: a right section, and one that misleads."""
-        for labelled, spots in self._on_page.items():
-            for ask in labelled.asks:
-                if ask.misleading and not ask.message.is_held_out:
-                    right = [s for s in spots if not ask.lines.isdisjoint(s.section.lines)]
-                    near = (s for s in spots if not ask.misleading.isdisjoint(s.section.lines))
-                    wrong = [spot for spot in near if spot not in right]
-                    chosen = (self._random.choice(each) for each in (right, wrong) if each)
-                    yield [self._lesson(ask.message, spot) for spot in chosen]
+        return (self._for_ask(labelled, ask) for labelled, ask in self._asks if ask.misleading)
+
+    def asks(self) -> Iterator[list[Lesson]]:
+        """Without end: a message that was written for a page, with or without a situation."""
+        while True:
+            yield self._for_ask(*self._random.choice(self._asks))
 
     def rivals(self, embedder: Embedder) -> Iterator[list[Lesson]]:
         """Without end: a message, and sections that the search would put before the reader."""
@@ -112,11 +110,12 @@ class _GuideLessons:
     def _unserved(self) -> list[LabelledMessage]:
         return [*self._wordings[NoNeed.OWN_CASE], *self._wordings[NoNeed.OFF_TOPIC]]
 
-    def _for_ask(self, labelled: LabelledPage, message: LabelledMessage) -> list[Lesson]:
-        spots = self._on_page[labelled]
-        right = [spot for spot in spots if _helps(spot, message)]
+    def _for_ask(self, labelled: LabelledPage, ask: Ask) -> list[Lesson]:
+        message, spots = ask.message, self._on_page[labelled]
+        right = [spot for spot in spots if not ask.lines.isdisjoint(spot.section.lines)]
         wrong = [spot for spot in spots if spot not in right]
-        tempting = [spot for spot in wrong if message.label in spot.needs()] or wrong
+        misleading = [spot for spot in wrong if not ask.misleading.isdisjoint(spot.section.lines)]
+        tempting = misleading or [spot for spot in wrong if message.label in spot.needs()] or wrong
         return [self._lesson(message, self._random.choice(s)) for s in (right, tempting) if s]
 
     def _for_need(self, spot: _Spot, need: str) -> list[Lesson]:
@@ -213,6 +212,12 @@ def draw_rival_lessons(
 
 def draw_situation_lessons(pages: Sequence[LabelledPage], random: Random) -> list[list[Lesson]]:
     return list(_GuideLessons(pages, (), random).situations())
+
+
+def draw_ask_lessons(
+    pages: Sequence[LabelledPage], messages: int, random: Random
+) -> list[list[Lesson]]:
+    return list(islice(_GuideLessons(pages, (), random).asks(), messages))
 
 
 def draw_section_lessons(

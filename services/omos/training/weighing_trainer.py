@@ -33,7 +33,10 @@ _PENALTY = 0.002
 # What a mistake costs, where a section that helps gains 1. These are choices, not measurements.
 _COST_OF_A_USELESS_ANSWER = {Mode.CAUTIOUS: 1.0, Mode.BALANCED: 0.5}
 _COST_OF_A_USELESS_CHOICE = 0.25
-_COST_OF_MISLEADING = 4.0
+_COST_OF_MISLEADING = 8.0
+# Labels mark misleading lines only on the page that a message was written for, so the fit misses
+# those on other pages. This much surer must an answer be for whoever tells their situation.
+_PERSONAL_CAUTION = 0.25
 _PERSONAL_MARGIN = 0.1
 # Below a section that helps, a useless one only costs reading time.
 _SHARE_IF_FURTHER = 0.8
@@ -90,11 +93,11 @@ def fit_judge(trials: Sequence[Trial]) -> Judge:
         _thresholds([t for t in trials if t.judged and t.is_personal is kind], judge, weights)
         for kind in (False, True)
     )
-    # A second section is often for the other case, which labels on other pages do not show.
-    personal = {
-        mode: replace(each, further=max(each.further, round(each.answer + _PERSONAL_MARGIN, 2)))
-        for mode, each in personal.items()
-    }
+    for mode, fitted in personal.items():
+        answer = max(fitted.answer, round(general[mode].answer + _PERSONAL_CAUTION, 2))
+        # A second section is often for the other case.
+        further = max(fitted.further, round(answer + _PERSONAL_MARGIN, 2))
+        personal[mode] = replace(fitted, answer=answer, further=further)
     return replace(judge, thresholds=general, personal_thresholds=personal)
 
 
