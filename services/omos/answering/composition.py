@@ -39,6 +39,9 @@ def composed(
     thresholds = judge.thresholds_for(search, mode)
     quotable = (each for each in found if _lines(each, search, thresholds.line, room=1))
     judged = _judged(quotable, judge)
+    # A reviewed answer is approved for everyone and quoted whole, with all its conditions.
+    if judged and judged[0][1].page.is_reviewed:
+        thresholds = judge.thresholds[mode]
     is_chosen = bool(chosen and judged and judged[0][1].candidate.page.path == chosen.path)
     if search.choices and not is_chosen:
         return search
