@@ -34,7 +34,8 @@ class Packed:
 
     @property
     def starts(self) -> Numbers:
-        return self.lengths.cumsum() - self.lengths
+        starts: Numbers = self.lengths.cumsum() - self.lengths
+        return starts
 
     @property
     def windows(self) -> Numbers:

@@ -75,7 +75,7 @@ def _loss(logits: PageLogits, lessons: Sequence[Lesson], marks: Vectors) -> Tens
     scores = logits.lines.sigmoid() * counted
     soft_f1 = 2 * (scores * answers).sum(dim=1) / (scores + answers).sum(dim=1).clamp(min=1e-6)
     if_answered = 2 * _line_surprise(logits.lines, answers, counted) + (1 - soft_f1)
-    losses = (
+    losses: Tensor = (
         _surprise(logits.answerable, answerable)
         + _line_surprise(logits.evidence, answers, counted)
         + softplus(logits.lines.where(misleading > 0, _IMPOSSIBLE).amax(dim=1))
