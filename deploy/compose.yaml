@@ -50,6 +50,7 @@ services:
   gateway:
     <<: *omos
     command: [gateway, --host, 0.0.0.0, --port, "8000"]
+    volumes: ["gateway-cache:/cache"]
     # Loopback only: a proxy must add TLS.
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
@@ -167,6 +168,7 @@ volumes:
   postgres:
   models:
   cache:
+  gateway-cache:
   vllm:
   prometheus:
   grafana:

@@ -7,8 +7,8 @@ import pytest
 from PIL import ExifTags, Image
 
 from omos.guide.sources.office import conversion
-from omos.letters.admission import MAX_BYTES, MediaType, Refusal, RefusedFileError, check
-from omos.letters.cleaning import clean, turned
+from omos.letters.admission import MAX_BYTES, MediaType, Refusal, RefusedFileError
+from omos.letters.cleaning import check, clean, turned
 from tests.support.office_files import LOCKED, pdf, printed
 
 PAGE = printed("Guten Tag", 700)

@@ -7,6 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from omos.chat.failed_questions import conclude_given_up
+from omos.chat.letter_jobs import reading_handler
+from omos.chat.letter_translation import letter_translation_handler
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.jobs.executor import Executor
@@ -14,7 +16,7 @@ from omos.settings import Settings, load_settings
 from omos.store.database import Database
 from omos.store.engines import open_engine
 from omos.store.schema import migrate
-from omos.wiring.jobs import build_handlers, letter_handlers
+from omos.wiring.jobs import build_handlers
 from tests.support.chat import Clock, Newcomer, running_product
 from tests.support.mail import PUBLIC_URL, running_mail_server
 from tests.support.servers import postgres_database
@@ -113,7 +115,10 @@ def newcomer(client):
 @pytest.fixture
 def executor(database, stages, backend):
     handlers = build_handlers(database, stages, Settings())
-    handlers += letter_handlers(database, backend.translator)
+    handlers += [
+        reading_handler(database),
+        letter_translation_handler(database, backend.translator),
+    ]
     return Executor(database, handlers, conclude_given_up)
 
 

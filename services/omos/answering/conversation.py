@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from omos.answering.notices import without_repetition
-from omos.domain import Choice, Question, Reply
+from omos.answering.notices import offers_a_person, without_repetition
+from omos.domain import Choice, Context, Offer, Question, Reply
 from omos.triage.phrases import agrees
 
 # People try one choice, then another. Further back, the same words are their own.
@@ -49,6 +49,13 @@ def as_tap(question: Question, chosen: Chosen | None) -> Question:
         written_in=None,
         choice=chosen.choice,
     )
+
+
+def after_reply(context: Context, reply: Reply) -> Context:
+    if reply.choices:
+        offered = tuple(choice.need for choice in reply.choices if choice.need)
+        return replace(context, needs=context.needs or offered, offer=Offer.CHOICES)
+    return replace(context, offer=Offer.PERSON if offers_a_person(reply) else None)
 
 
 def last_reply(question: Question, answer: Callable[[Question], Reply]) -> Reply:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from omos.answering import notices
-from omos.answering.dialogue import after_reply
+from omos.answering.conversation import after_reply
 from omos.answering.excerpts import by_page
 from omos.answering.notices.files import with_invitation
 from omos.answering.notices.letters import letter_reply, with_letter_notes

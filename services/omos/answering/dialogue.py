@@ -11,16 +11,15 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from omos.answering.interpreter import LEANING, Interpreter, as_expected
-from omos.answering.notices import offers_a_person
 from omos.answering.ports import Search
 from omos.answering.questions import ending, is_story, questions_in
-from omos.domain import Context, Offer, Reply
+from omos.domain import Context
 from omos.guide.audiences import Group
 from omos.language.ages import own_age_of_a_minor
 from omos.language.sentences import clauses
 from omos.language.tidy_text import tidied
 from omos.needs.recognition import NoNeed, Recognition
-from omos.triage import Triage
+from omos.triage.check import Triage
 from omos.triage.phrases import agrees
 from omos.triage.verdict import GRAVE, Bearing, Intent
 
@@ -131,13 +130,6 @@ class Dialogue:
 def _of_the_asker(context: Context) -> Context:
     """What outlasts a topic."""
     return Context(status=context.status, age=context.age)
-
-
-def after_reply(context: Context, reply: Reply) -> Context:
-    if reply.choices:
-        offered = tuple(choice.need for choice in reply.choices if choice.need)
-        return replace(context, needs=context.needs or offered, offer=Offer.CHOICES)
-    return replace(context, offer=Offer.PERSON if offers_a_person(reply) else None)
 
 
 def _role(

@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 
 from omos.answering import notices
+from omos.answering.conversation import after_reply
 from omos.answering.delivery import with_letter, with_verdict
-from omos.answering.dialogue import Dialogue, after_reply
+from omos.answering.dialogue import Dialogue
 from omos.answering.enclosures import searches_beside, verdict_beside
 from omos.answering.interpreter import Interpreter
 from omos.answering.notices.letters import letter_reply
@@ -19,7 +20,7 @@ from omos.language.detection import emergency_language, message_language, reply_
 from omos.language.romanised import Romanisation
 from omos.language.tidy_text import without_marks
 from omos.needs.catalogue import Facet, catalogue
-from omos.triage import Triage
+from omos.triage.check import Triage
 from omos.triage.phrases import agrees
 from omos.triage.verdict import ABOUT_THE_CHAT, COURTESIES, DANGERS, GRAVE, Intent, Verdict
 

@@ -3,24 +3,28 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from omos.answering import delivery, translation
 from omos.answering.conversation import last_reply
-from omos.answering.intake import Intake
 from omos.answering.ports import Candidate, Inquiry
-from omos.answering.retrieval import GuideSearch
-from omos.answering.section_reader import SectionReader
 from omos.answering.stage_order import run_stages
 from omos.domain import Guide, Question, Reply
 from omos.translator.ports import Translator
 
+# A worker imports only the parts that it runs.
+if TYPE_CHECKING:
+    from omos.answering.intake import Intake
+    from omos.answering.retrieval import GuideSearch
+    from omos.answering.section_reader import SectionReader
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Pipeline:
-    intake: Intake
+    intake: "Intake"
     translator: Translator
-    guides: GuideSearch
-    reader: SectionReader
+    guides: "GuideSearch"
+    reader: "SectionReader"
 
     @property
     def version(self) -> str:

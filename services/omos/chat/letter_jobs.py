@@ -5,17 +5,13 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from omos.answering.notices import with_high_stakes
-from omos.answering.notices.letters import with_letter_notes
 from omos.chat.letter_progress import LetterProgress, go_on, progress_of
-from omos.chat.outcomes import say
-from omos.chat.stages import READ_PAGE, TRANSLATE_LETTER, TRIAGE
+from omos.chat.letter_translation import end_reading, target_languages
+from omos.chat.stages import READ_PAGE, TRANSLATE_LETTER
 from omos.chat.uploads import picture_parts
-from omos.counselor_handoff.cases import CaseReason, hand_off, is_claimed
-from omos.domain import HandoffPolicy, Legibility, Outcome, Reason, Reply
-from omos.jobs import job_queue
+from omos.counselor_handoff.cases import CaseReason, hand_off
+from omos.domain import HandoffPolicy, Legibility
 from omos.jobs.work import Finish, Handler, Interim, Job
-from omos.language import languages
 from omos.language.languages import GERMAN
 from omos.letters.cleaning import turned
 from omos.letters.letter import PageText
@@ -34,40 +30,6 @@ def reading_handler(database: Database) -> Handler:
     for legibility in Legibility:  # From zero, so that an alert sees the first page too.
         LETTER_PAGES.labels(legibility)
     return Handler(READ_PAGE, partial(_read_next_page, database))
-
-
-def target_languages(message: Message, letter: LetterReading) -> list[str]:
-    """The newcomer's and the counselors', unless the letter is written in them."""
-    targets = {languages.base(each): each for each in (GERMAN, message.language or GERMAN)}
-    targets.pop(languages.base(letter.language), None)
-    return list(reversed(targets.values())) if letter.has_text else []
-
-
-def end_reading(
-    db: Connection,
-    message: Message,
-    letter: LetterReading,
-    progress: LetterProgress,
-    *,
-    is_owed: bool,
-) -> None:
-    """The guide is asked next. Where the outcome came first, the reading follows on its own."""
-    if is_owed:
-        job_queue.enqueue(
-            db,
-            TRIAGE,
-            progress.written_in,
-            conversation_id=message.conversation_id,
-            question_id=message.id,
-        )
-    elif letter.has_text and not is_claimed(db, message.conversation_id):
-        conversation = get_conversation(db, message.conversation_id)
-        rules = region_rules(db, conversation.region)
-        language = message.language or GERMAN
-        reply = Reply(outcome=Outcome.NO_ANSWER, reason=Reason.NOT_FOUND, language=language)
-        if letter.enclosure.is_high_stakes:
-            reply = with_high_stakes(reply, rules)
-        say(db, conversation, with_letter_notes(reply, letter.enclosure, rules), letter)
 
 
 def _read_next_page(database: Database, job: Job) -> Finish:

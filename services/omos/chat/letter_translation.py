@@ -8,14 +8,20 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from omos.chat.letter_jobs import end_reading, target_languages
-from omos.chat.letter_progress import go_on, progress_of
-from omos.chat.stages import TRANSLATE_LETTER
+from omos.answering.notices import with_high_stakes
+from omos.answering.notices.letters import with_letter_notes
+from omos.chat.letter_progress import LetterProgress, go_on, progress_of
+from omos.chat.outcomes import say
+from omos.chat.stages import TRANSLATE_LETTER, TRIAGE
+from omos.counselor_handoff.cases import is_claimed
+from omos.domain import Outcome, Reason, Reply
+from omos.jobs import job_queue
 from omos.jobs.work import Finish, Handler, Interim, Job
 from omos.language import languages
 from omos.language.languages import GERMAN
 from omos.letters.letter import UNSURE
-from omos.store.conversations import Message, get_message, keep_letter
+from omos.regions.region_settings import region_rules
+from omos.store.conversations import Message, get_conversation, get_message, keep_letter
 from omos.store.database import Database
 from omos.store.readings import LetterReading, ReadWords
 from omos.translator.ports import Translator
@@ -32,6 +38,40 @@ _BETWEEN_PARAGRAPHS = "\n\n"
 
 def letter_translation_handler(database: Database, translator: Translator) -> Handler:
     return Handler(TRANSLATE_LETTER, partial(_translate_on, database, translator))
+
+
+def target_languages(message: Message, letter: LetterReading) -> list[str]:
+    """The newcomer's and the counselors', unless the letter is written in them."""
+    targets = {languages.base(each): each for each in (GERMAN, message.language or GERMAN)}
+    targets.pop(languages.base(letter.language), None)
+    return list(reversed(targets.values())) if letter.has_text else []
+
+
+def end_reading(
+    db: Connection,
+    message: Message,
+    letter: LetterReading,
+    progress: LetterProgress,
+    *,
+    is_owed: bool,
+) -> None:
+    """The guide is asked next. Where the outcome came first, the reading follows on its own."""
+    if is_owed:
+        job_queue.enqueue(
+            db,
+            TRIAGE,
+            progress.written_in,
+            conversation_id=message.conversation_id,
+            question_id=message.id,
+        )
+    elif letter.has_text and not is_claimed(db, message.conversation_id):
+        conversation = get_conversation(db, message.conversation_id)
+        rules = region_rules(db, conversation.region)
+        language = message.language or GERMAN
+        reply = Reply(outcome=Outcome.NO_ANSWER, reason=Reason.NOT_FOUND, language=language)
+        if letter.enclosure.is_high_stakes:
+            reply = with_high_stakes(reply, rules)
+        say(db, conversation, with_letter_notes(reply, letter.enclosure, rules), letter)
 
 
 def _translate_on(database: Database, translator: Translator, job: Job) -> Finish:

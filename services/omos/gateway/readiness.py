@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fastapi.responses import JSONResponse
+from starlette.responses import JSONResponse
 
 from omos.monitoring.chat_metrics import DATABASE_UNWRITABLE, DATABASE_UP
 from omos.store.health import DatabaseHealth

@@ -1,10 +1,15 @@
-"""A worker's probes and metrics, under the same paths as a gateway's."""
+"""A worker's probes and metrics, under the same paths as a gateway's.
+
+On Starlette alone, as FastAPI would add 6 MB to each worker.
+"""
 
 from collections.abc import Callable
 
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from omos.gateway.metrics_access import MetricsAccess
 from omos.gateway.readiness import measure_database, readiness
@@ -18,24 +23,21 @@ def probe_app(
     *,
     is_loaded: Callable[[], bool],
     is_stuck: Callable[[], bool],
-) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+) -> Starlette:
     health = DatabaseHealth(database)
 
-    @app.get("/healthz")
-    async def alive() -> JSONResponse:
+    async def alive(request: Request) -> JSONResponse:
         if is_stuck():
             return JSONResponse({"status": "no task runs"}, 503)
         return JSONResponse({"status": "alive"})
 
-    @app.get("/readyz")
-    def ready() -> JSONResponse:
+    def ready(request: Request) -> JSONResponse:
         return readiness(health, is_loaded)
 
-    @app.get("/metrics")
     def metrics(request: Request) -> Response:
         access.check(request)
         measure_database(health)
         return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
-    return app
+    routes = {"/healthz": alive, "/readyz": ready, "/metrics": metrics}
+    return Starlette(routes=[Route(path, endpoint) for path, endpoint in routes.items()])

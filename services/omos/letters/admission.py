@@ -1,10 +1,6 @@
-"""What a file must be to be taken. The check reads headers only, so it may run in a request."""
+"""What a file must be to be taken."""
 
-import io
 from enum import StrEnum
-
-import pi_heif
-from PIL import ImageFile, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from omos.domain import InputError
 
@@ -54,29 +50,6 @@ class RefusedFileError(InputError):
         self.code = refusal.value
 
 
-_OPENERS = {
-    MediaType.JPEG: JpegImagePlugin.JpegImageFile,
-    MediaType.PNG: PngImagePlugin.PngImageFile,
-    MediaType.WEBP: WebPImagePlugin.WebPImageFile,
-    MediaType.HEIC: pi_heif.HeifImageFile,
-}
-
-
-def check(data: bytes) -> MediaType:
-    """The file's type by its content, or a RefusedFileError."""
-    if not data:
-        raise RefusedFileError(Refusal.EMPTY)
-    if len(data) > MAX_BYTES:
-        raise RefusedFileError(Refusal.TOO_LARGE)
-    media_type = type_of(data)
-    if media_type is not MediaType.PDF:
-        width, height = undecoded(data).size
-        # A phone's "50 megapixels" are 50.3 million.
-        if round(width * height / 1e6) > MAX_MEGAPIXELS:
-            raise RefusedFileError(Refusal.TOO_MANY_PIXELS)
-    return media_type
-
-
 def type_of(data: bytes) -> MediaType:
     if data.startswith(b"\xff\xd8\xff"):
         return MediaType.JPEG
@@ -91,13 +64,3 @@ def type_of(data: bytes) -> MediaType:
     if signature and b"<" not in before and not before.startswith(b"PK"):
         return MediaType.PDF
     raise RefusedFileError(Refusal.UNSUPPORTED)
-
-
-def undecoded(photo: bytes) -> ImageFile.ImageFile:
-    """With only its header read, and by the one decoder that its content names."""
-    opener = _OPENERS[type_of(photo)]
-    try:
-        image: ImageFile.ImageFile = opener(io.BytesIO(photo))
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
-        raise RefusedFileError(Refusal.DAMAGED) from None
-    return image

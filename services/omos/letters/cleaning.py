@@ -8,10 +8,18 @@ from PIL import Image
 
 from omos.domain import InputError
 from omos.guide.sources.office import conversion
-from omos.letters.admission import MAX_PAGES, MediaType, Refusal, RefusedFileError, check, type_of
-from omos.letters.pictures import Picture, decoded, drawn, encoded
+from omos.letters.admission import (
+    MAX_BYTES,
+    MAX_MEGAPIXELS,
+    MAX_PAGES,
+    MediaType,
+    Refusal,
+    RefusedFileError,
+    type_of,
+)
+from omos.letters.pictures import Picture, decoded, drawn, encoded, undecoded
 
-__all__ = ["CleanFile", "Picture", "clean", "turned"]
+__all__ = ["CleanFile", "Picture", "check", "clean", "turned"]
 
 # An A4 sheet at 150 dots an inch.
 _SHOWN_SIDE = 1754
@@ -46,6 +54,21 @@ def clean(data: bytes) -> CleanFile:
     if media_type is MediaType.PDF:
         return CleanFile(media_type=media_type, data=data, pages=pages)
     return CleanFile(media_type=MediaType.JPEG, data=pages[0].data, pages=pages)
+
+
+def check(data: bytes) -> MediaType:
+    """The file's type by its content, or a RefusedFileError. It reads headers only."""
+    if not data:
+        raise RefusedFileError(Refusal.EMPTY)
+    if len(data) > MAX_BYTES:
+        raise RefusedFileError(Refusal.TOO_LARGE)
+    media_type = type_of(data)
+    if media_type is not MediaType.PDF:
+        width, height = undecoded(data).size
+        # A phone's "50 megapixels" are 50.3 million.
+        if round(width * height / 1e6) > MAX_MEGAPIXELS:
+            raise RefusedFileError(Refusal.TOO_MANY_PIXELS)
+    return media_type
 
 
 def turned(jpeg: bytes, degrees: int) -> Picture:

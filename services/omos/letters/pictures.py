@@ -4,9 +4,18 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
-from PIL import ExifTags, Image, ImageOps
+import pi_heif
+from PIL import (
+    ExifTags,
+    Image,
+    ImageFile,
+    ImageOps,
+    JpegImagePlugin,
+    PngImagePlugin,
+    WebPImagePlugin,
+)
 
-from omos.letters.admission import undecoded
+from omos.letters.admission import MediaType, Refusal, RefusedFileError, type_of
 
 # An A4 sheet at 300 dots an inch.
 LONGEST_SIDE = 3500
@@ -16,6 +25,12 @@ _JPEG_LONGEST_SIDE = 65_000
 _THUMBNAIL_SIDE = 480
 _QUALITY = 85
 _THUMBNAIL_QUALITY = 70
+_OPENERS = {
+    MediaType.JPEG: JpegImagePlugin.JpegImageFile,
+    MediaType.PNG: PngImagePlugin.PngImageFile,
+    MediaType.WEBP: WebPImagePlugin.WebPImageFile,
+    MediaType.HEIC: pi_heif.HeifImageFile,
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +41,16 @@ class Picture:
     thumbnail: bytes
     width: int
     height: int
+
+
+def undecoded(photo: bytes) -> ImageFile.ImageFile:
+    """With only its header read, and by the one decoder that its content names."""
+    opener = _OPENERS[type_of(photo)]
+    try:
+        image: ImageFile.ImageFile = opener(io.BytesIO(photo))
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
+        raise RefusedFileError(Refusal.DAMAGED) from None
+    return image
 
 
 def decoded(photo: bytes, mode: str = "RGB") -> Image.Image:

@@ -5,7 +5,3 @@ worker. `classifier` then judges the whole message, each sentence, and the claus
 likely danger raises the alarm, and a possible one adds a calm line with the numbers. A general
 question on a grave subject ("How does an appeal work?") is ordinary.
 """
-
-from omos.triage.check import Triage
-
-__all__ = ["Triage"]

@@ -9,12 +9,13 @@ from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
 from omos.gateway.server import Server
 from omos.jobs.sweeper import start_sweeps
+from omos.language.statistics import keep_statistics_in
 from omos.settings import Settings
 from omos.wiring.cluster import Cluster
 from omos.wiring.guides import library_sweeps, open_library
-from omos.wiring.jobs import build_sweeps
 from omos.wiring.monitoring import metrics_access
 from omos.wiring.store import with_retention
+from omos.wiring.sweeps import build_sweeps
 
 # The translator may spend a time-out on each of two back ends, and the job may wait in line.
 _TRANSLATION_TIMEOUTS = 2.5
@@ -22,6 +23,7 @@ _TRANSLATION_TIMEOUTS = 2.5
 
 def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -> None:
     """Serve until a signal."""
+    keep_statistics_in(settings.cache_dir)
     database = cluster.database
     settings = with_retention(settings, database)
     library = open_library(settings, database)

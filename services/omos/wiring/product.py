@@ -10,6 +10,8 @@ from omos.answering.ports import Candidate, Stages
 from omos.chat.arrivals import OverloadedError
 from omos.chat.failed_questions import conclude_given_up
 from omos.chat.handlers import Triaging
+from omos.chat.letter_jobs import reading_handler
+from omos.chat.letter_translation import letter_translation_handler
 from omos.domain import Guide
 from omos.gateway.app import create_app
 from omos.gateway.backend import Backend
@@ -22,11 +24,12 @@ from omos.settings import Settings
 from omos.store.signals import LocalDispatcher
 from omos.translator.ports import Translator
 from omos.wiring.guides import index_library, library_sweeps, open_own_library
-from omos.wiring.jobs import Duties, build_handlers, build_sweeps, letter_handlers, triage_handlers
+from omos.wiring.jobs import Duties, build_handlers, triage_handlers
 from omos.wiring.monitoring import metrics_access
 from omos.wiring.notifications import build_notifiers
 from omos.wiring.start_up import take_up
 from omos.wiring.store import open_database, with_retention
+from omos.wiring.sweeps import build_sweeps
 
 
 class SearchingStages(Stages, Protocol):
@@ -104,12 +107,12 @@ class Product:
             if self.backend.closing.is_set():
                 return
             duties = index_library(self._library, stages.replace_guide) + own
-            duties += Duties(
-                build_handlers(database, stages, settings)
-                + letter_handlers(database, self.backend.translator),
-                [],
-                preparations=(self._library.refresh,),
-            )
+            handlers = [
+                *build_handlers(database, stages, settings),
+                reading_handler(database),
+                letter_translation_handler(database, self.backend.translator),
+            ]
+            duties += Duties(handlers, [], preparations=(self._library.refresh,))
             take_up(duties, self._runner.add, self.backend.closing)
         except Exception as error:
             self._failure = error
