@@ -1,4 +1,4 @@
-"""`make cluster`: a gateway and the four workers as local processes, on throwaway servers.
+"""`make cluster`: a gateway and the five workers as local processes, on throwaway servers.
 
 The arguments go to `omos guide sync`; without any, the sample guide is served.
 """

@@ -16,6 +16,7 @@ from omos.domain import Question
 from scripts.local_servers import free_port
 
 _API = "/api/v1"
+_PROBE_SECONDS = 0.05
 # One client stands in for a thousand.
 _NO_RATE_LIMITS = {
     "OMOS_ADDRESS_REQUESTS_PER_MINUTE": "1000000",
@@ -40,7 +41,10 @@ class Running:
         return sum(s.value for family in families for s in family.samples if s.name == metric)
 
     def megabytes(self) -> float:
-        return float(psutil.Process(self.process.pid).memory_info().rss / 1e6)
+        """Resident, with any processes that it has started. Shared pages count in each."""
+        own = psutil.Process(self.process.pid)
+        family = (own, *own.children(recursive=True))
+        return float(sum(each.memory_info().rss for each in family) / 1e6)
 
 
 @contextmanager
@@ -61,19 +65,11 @@ def running(
                 if process.poll() is not None:
                     log.seek(0)
                     raise SystemExit(log.read().decode())
-                _pause(process)
+                time.sleep(_PROBE_SECONDS)
             yield Running(process, client, started)
         finally:
             process.terminate()
             process.wait()
-
-
-def _pause(process: subprocess.Popen[bytes]) -> None:
-    """For a twentieth of a second of its work. Probes by the clock would tax a slowed start."""
-    watched, latest = psutil.Process(process.pid), time.perf_counter() + 1
-    until = sum(watched.cpu_times()[:2]) + 0.05
-    while time.perf_counter() < latest and sum(watched.cpu_times()[:2]) < until:
-        time.sleep(0.05)
 
 
 def _is_ready(client: httpx.Client) -> bool:
