@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from omos.cli.main import main
-from omos.domain import InputError
+from omos.domain import Guide, InputError
 from omos.guide.sources.local_files import load_guides
 from omos.guide.storage.paths import record_paths
 from omos.guide.storage.snapshots import Source, pack, store_guide
@@ -85,7 +85,7 @@ def test_sync_list_and_remove(omos, pages):
 def test_the_list_asks_for_no_sync_while_files_are_served(omos, pages):
     assert "No guide is stored" in omos("guide", "list")[1]
     with opened_database(load_settings()) as database, database.writing() as db:
-        record_paths(db, ["dorf"], [pages])
+        record_paths(db, [Guide("dorf", {})], [pages])
 
     assert omos("guide", "list") == (0, f"dorf: omos serve reads it from {pages}\n")
 
@@ -142,7 +142,7 @@ def test_an_import_that_loses_most_of_the_guide_changes_nothing(omos, pages, tmp
         omos("guide", "sync", "--pages", whole)
     else:
         with opened_database(load_settings()) as database, database.writing() as db:
-            record_paths(db, ["dorf"], [whole])
+            record_paths(db, [Guide("dorf", {})], [whole])
 
     code, output = omos("guide", "sync", "--pages", other, "--pages", pages)
 
@@ -158,7 +158,7 @@ def test_a_small_file_that_is_served_hides_no_stored_guide_from_the_check(omos, 
     whole.write_text(json.dumps([page_entry(f"/dorf/de/{number}/") for number in range(20)]))
     with opened_database(load_settings()) as database, database.writing() as db:
         store_guide(db, pack(load_guides([whole])["dorf"]), Source.FILES)
-        record_paths(db, ["dorf"], [pages])
+        record_paths(db, [Guide("dorf", {})], [pages])
 
     assert "only 1 of 20 pages" in omos("guide", "sync", "--pages", pages)[1]
 
@@ -178,7 +178,7 @@ def test_the_sample_is_for_an_empty_installation_only(omos, pages):
     settings, notices = load_settings(), []
     assert list(unstored_guides(settings, notices.append)) == ["musterstadt"]
     with opened_database(settings) as database, database.writing() as db:
-        record_paths(db, ["dorf"], [pages])
+        record_paths(db, [Guide("dorf", {})], [pages])
         create_conversation(db, "dorf", "de")
     pages.unlink()
 

@@ -1,11 +1,13 @@
 import json
+from importlib.metadata import version
 from zipfile import ZipFile
 
 import pytest
 from typer.testing import CliRunner
 
 from omos.cli.main import app
-from omos.domain import InputError
+from omos.domain import Guide, InputError
+from omos.guide.storage.snapshots import Source, pack, store_guide
 from omos.store.database import ConflictError
 from tests.support.chat import add_account
 from tests.support.chat_fixtures import *  # noqa: F403
@@ -89,6 +91,18 @@ def test_the_operator_cannot_disable_the_last_admin_either(database):
     with pytest.raises(ConflictError, match="last admin"):
         omos("account", "disable", email)
     assert accounts()[email]["active"]
+
+
+def test_a_region_goes_by_the_name_in_its_guide_until_it_is_given_one(database):
+    with database.writing() as db:
+        store_guide(db, pack(Guide("lkmuenchen", {}, "Landkreis München")), Source.CMS)
+
+    assert "Landkreis München" in omos("region", "set", "lkmuenchen", "--handoff", "off")
+    assert "Kreis München" in omos("region", "set", "lkmuenchen", "--name", "Kreis München")
+
+
+def test_the_version_is_that_of_the_installed_package():
+    assert omos("--version") == f"omos {version('omos')}\n"
 
 
 def test_region_settings_change_one_by_one_and_can_be_cleared():

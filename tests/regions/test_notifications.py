@@ -8,7 +8,8 @@ from prometheus_client import REGISTRY
 
 from omos.counselor_handoff import desk
 from omos.counselor_handoff.cases import Ending
-from omos.domain import InputError
+from omos.domain import Guide, InputError
+from omos.guide.storage.paths import record_paths
 from omos.guide.storage.snapshots import Source, pack, store_guide
 from omos.regions.guide_warnings import mail_guide_warnings
 from omos.regions.region_settings import RegionSettings, save_region_settings
@@ -89,6 +90,22 @@ def test_a_new_case_sends_each_address_a_link_and_no_words(newcomer, work, datab
     assert mails[0].get_content_type() == "text/plain"
     assert f"https://omos.example.org/inbox/cases/{case.id}" in mails[0].get_content()
     assert "Hundesteuer" not in mails[0].get_content()
+
+
+@pytest.mark.parametrize("is_from_files", [False, True])
+def test_a_mail_names_the_region_as_its_guide_does(newcomer, work, database, mails, is_from_files):
+    region_wants(database, notify_emails=(TEAM,))
+    guide = Guide(REGION, {}, "Müsterstadt")
+    with database.writing() as db:
+        if is_from_files:
+            record_paths(db, [guide], [])
+        else:
+            store_guide(db, pack(guide), Source.CMS)
+
+    newcomer.send(UNANSWERED)
+    work()
+
+    assert mails[0]["Subject"].endswith(" wartet in Müsterstadt")
 
 
 def test_admins_get_a_mail_a_week_about_a_guide_that_is_not_updated(database, work, mails, clock):

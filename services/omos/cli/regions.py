@@ -32,6 +32,7 @@ class Cases(StrEnum):
 @app.command()
 def show(region: Region, as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """Show a region's settings, or the defaults if it has set nothing."""
+    from omos.regions.names import stored_name
     from omos.regions.region_settings import checked_region, get_region_settings
     from omos.wiring.installed_guides import check_regions
 
@@ -41,8 +42,8 @@ def show(region: Region, as_json: AsJson = False, data_dir: DataDir = None) -> N
         database.reading() as db,
     ):
         check_regions(installation, db, [region])
-        settings = get_region_settings(db, region)
-    print(settings.model_dump_json() if as_json else _described(region, settings))
+        settings, name = get_region_settings(db, region), stored_name(db, region)
+    print(settings.model_dump_json() if as_json else _described(name, settings))
 
 
 @app.command("set")
@@ -81,6 +82,7 @@ def set_region(
     data_dir: DataDir = None,
 ) -> None:
     """Change what is named and keep the rest. An empty value ("") restores the default."""
+    from omos.regions.names import stored_name
     from omos.regions.opening_hours import read_days
     from omos.regions.region_settings import change_region, checked_region, lock_region_settings
     from omos.wiring.installed_guides import check_regions
@@ -114,7 +116,8 @@ def set_region(
         numbers = _numbers(settings.emergency_numbers, number or [])
         settings = settings.changed(**values, emergency_numbers=numbers)
         change_region(db, None, region, settings)
-    print(_described(region, settings))
+        name = stored_name(db, region)
+    print(_described(name, settings))
 
 
 @app.command()
@@ -178,13 +181,13 @@ def _numbers(current: dict[str, str], changes: list[str]) -> dict[str, str]:
     return {service: number for service, number in numbers.items() if number}
 
 
-def _described(region: str, settings: "RegionSettings") -> str:
+def _described(name: str, settings: "RegionSettings") -> str:
     from omos.regions.opening_hours import WEEKDAYS, write_day
 
     days = {day: write_day(number, settings.opening_hours) for number, day in enumerate(WEEKDAYS)}
     numbers = (f"{service}={number}" for service, number in settings.emergency_numbers.items())
     values = {
-        "name": settings.display_name(region),
+        "name": name,
         "handoff": settings.handoff,
         "privacy-url": str(settings.privacy_url or "(none)"),
         "hours": "; ".join(f"{day} {text}" for day, text in days.items() if text) or "(not stated)",

@@ -94,7 +94,7 @@ def _named_guides(settings: "Settings", pages: list[Path]) -> dict[str, Guide]:
         _notice(f"{fault} OMoS starts without this region and keeps trying.")
     with opened_database(settings) as database, database.writing() as db:
         forget_paths(db, settings.regions)
-        record_paths(db, list(guides), pages)
+        record_paths(db, guides.values(), pages)
     return guides
 
 

@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 
 from omos.guide.storage.paths import recorded_paths
 from omos.guide.storage.snapshots import UNQUOTED_AFTER, WARN_AFTER, stored_guides
+from omos.regions.names import stored_name
 from omos.regions.notifications import notify_of_guide
-from omos.regions.region_settings import get_region_settings
 from omos.staff.accounts import list_accounts
 from omos.store.database import Database, now
 from omos.store.rate_limits import RateLimit, RateLimitedError
@@ -34,7 +34,7 @@ def guide_warnings(db: Connection, regions: Collection[str]) -> list[GuideWarnin
     ages = {region: guide.unconfirmed_for(now(db)) for region, guide in stored_guides(db).items()}
     from_files = recorded_paths(db)
     return [
-        GuideWarning(region, get_region_settings(db, region).display_name(region), age)
+        GuideWarning(region, stored_name(db, region), age)
         for region, age in ages.items()
         if region in regions and region not in from_files and age >= WARN_AFTER
     ]

@@ -14,6 +14,7 @@ from omos.domain import InputError, OmosError, Priority
 from omos.jobs import job_queue
 from omos.jobs.work import Finish, Handler, Job, Stage
 from omos.regions.deliveries import Delivery, Result, Way, record_delivery
+from omos.regions.names import stored_name
 from omos.regions.region_settings import NotifyAbout, RegionSettings, get_region_settings
 from omos.remote import Fault, RemoteError
 from omos.staff.accounts import Account, list_accounts
@@ -92,7 +93,7 @@ def notify_staff(
             id=uuid4().hex,
             case_id=case_id,
             region=region,
-            region_name=settings.display_name(region),
+            region_name=stored_name(db, region),
             urgent=priority is Priority.URGENT,
             high_stakes=priority is Priority.HIGH,
             way=way,
@@ -124,7 +125,7 @@ def trial_notifications(db: Connection, region: str, ways: Collection[Way]) -> l
             id=uuid4().hex,
             case_id=None,
             region=region,
-            region_name=settings.display_name(region),
+            region_name=stored_name(db, region),
             urgent=False,
             is_test=True,
             way=way,

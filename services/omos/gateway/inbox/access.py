@@ -14,7 +14,8 @@ from omos.gateway.inbox.cookies import VISIT_COOKIE
 from omos.needs.stored_decisions import own_titles
 from omos.regions.deliveries import regions_with_failures
 from omos.regions.guide_warnings import guide_warnings
-from omos.regions.region_settings import get_region_settings, needs_second_factor
+from omos.regions.names import stored_name
+from omos.regions.region_settings import needs_second_factor
 from omos.staff.accounts import Account, Role
 from omos.staff.sign_ins import signed_in_account
 
@@ -38,9 +39,7 @@ def current_account(request: Request, backend: TheBackend) -> Account | None:
             account = None
         if account and account.role is Role.ADMIN:
             failing = regions_with_failures(db, regions_of(account, backend))
-            request.state.unnotified = {
-                region: get_region_settings(db, region).display_name(region) for region in failing
-            }
+            request.state.unnotified = {region: stored_name(db, region) for region in failing}
         if account and account.role is not Role.COUNSELOR:
             request.state.guide_warnings = guide_warnings(db, regions_of(account, backend))
         if account and account.role is not Role.EDITOR:

@@ -37,6 +37,7 @@ class Snapshot:
     page_count: int
     languages: tuple[str, ...]
     content: bytes = field(repr=False)
+    name: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,13 +64,14 @@ def pack(guide: Guide) -> Snapshot:
         page_count=len(with_text),
         languages=tuple(sorted({page.language for page in with_text})),
         content=zlib.compress(content),
+        name=guide.name,
     )
 
 
 def store_guide(db: Connection, snapshot: Snapshot, source: Source) -> bool:
     """Make this the region's guide; False if it is the one that was there."""
     is_region = guides.c.region == snapshot.region
-    fetched = {"source": source, "fetched_at": now(db)}
+    fetched = {"source": source, "fetched_at": now(db), "name": snapshot.name}
     same = update(guides).where(is_region, guides.c.version == snapshot.version)
     if db.execute(same.values(fetched)).rowcount:
         return False

@@ -20,6 +20,8 @@ guides = Table(
     Column("content", LargeBinary, nullable=False),
     # By day and list, how many pages the guide had before it was replaced.
     Column("earlier_sizes", JSON(none_as_null=True)),
+    # The region's name as the guide spells it, for the processes that hold no guide.
+    Column("name", Text),
 )
 
 # What `omos serve --pages` was given. The files stay the source, and are read at each start.
@@ -28,6 +30,7 @@ guide_paths = Table(
     metadata,
     Column("region", Text, primary_key=True),
     Column("paths", JSON, nullable=False),
+    Column("name", Text),
 )
 
 guide_syncs = Table(
