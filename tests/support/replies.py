@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import lxml.html
+
 from omos.answering import notices
 from omos.domain import Choice, LineKind, Link, Outcome, Quote, Reply
 
@@ -58,3 +60,7 @@ def sectioned_answer(language="de"):
     )
     message = notices.depends_on_status_notice(language)
     return Reply(outcome=Outcome.ANSWER, language=language, message=message, quotes=quotes)
+
+
+def parsed(content):
+    return lxml.html.fragment_fromstring(content, create_parent="div")

@@ -5,29 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 
-import lxml.html
 import pytest
 from fastapi.testclient import TestClient
-from hypothesis import given
-from hypothesis import strategies as st
 from sqlalchemy import func, select
 
-from omos.answering.notices import with_calm_numbers
 from omos.counselor_handoff import appointments, desk
 from omos.counselor_handoff.appointment_texts import Meeting
 from omos.counselor_handoff.cases import Ending, latest_case
-from omos.domain import LineKind, Outcome, PageLink, Quote, RegionRules, Reply
 from omos.gateway.app import create_app
 from omos.gateway.integreat.device_ids import device_token
 from omos.gateway.integreat.history import EVENT_TEXTS
-from omos.gateway.integreat.markup import answer_html, linked_html
 from omos.language.catalogues import catalogue, catalogue_languages
 from omos.regions.region_settings import RegionSettings, save_region_settings
 from omos.store.tables.conversations import conversations
 from omos.store.tables.rate_limits import rate_counters
 from tests.support.chat import add_account, counselor_says
 from tests.support.desk import Staff
-from tests.support.replies import CHOICES, FORM, sectioned_answer
+from tests.support.replies import CHOICES, parsed
 from tests.support.stages import (
     ANSWER,
     ANSWERED,
@@ -62,10 +56,6 @@ def count(database, table):
 def the_case(database):
     with database.reading() as db:
         return latest_case(db, db.scalar(select(conversations.c.id)))
-
-
-def parsed(content):
-    return lxml.html.fragment_fromstring(content, create_parent="div")
 
 
 def test_looking_before_the_first_message_creates_nothing(client, database):
@@ -105,37 +95,6 @@ def test_what_a_user_writes_stays_text(client):
     (message,) = post(client, "<b>a</b> & b\r\nشكرا").json()["messages"]
 
     assert message["content"] == "&lt;b&gt;a&lt;/b&gt; &amp; b<br>شكرا"
-
-
-@given(st.lists(st.sampled_from([*"<>'\"& .x", "https://a.de/", "<img src=x>", "&lt;"])))
-def test_linking_addresses_changes_no_text_and_adds_only_web_links(pieces):
-    text = "x" + "".join(pieces)
-    tree = parsed(linked_html(text))
-
-    assert tree.text_content() == text
-    assert all(link.tag == "a" and link.attrib == {"href": link.text} for link in tree)
-
-
-def test_a_guide_cannot_put_markup_or_scripts_into_an_answer():
-    quote = Quote(
-        text="<i>one</i>",
-        original="<i>eins</i>",
-        path="/a/",
-        title="<u>T</u>",
-        url="javascript:alert(1)",
-        kind=LineKind.SENTENCE,
-        block=0,
-        line=0,
-        original_language="de",
-        machine_translated=True,
-    )
-    related = PageLink(path="/b/", title="B", url="https://a.de/it's", language="de")
-    reply = Reply(outcome=Outcome.ANSWER, language="en", quotes=(quote,), related=(related,))
-    tree = parsed(answer_html(reply))
-
-    assert tree.xpath("//p/text()") == ["<i>one</i>", "<i>eins</i>"]
-    assert tree.xpath("//li")[0].text == "<u>T</u>"
-    assert [link.attrib for link in tree.iter("a")] == [{"href": "https://a.de/it's"}]
 
 
 @pytest.mark.parametrize(("language", "text"), [("de", PLAIN_EMERGENCY), ("ar", "زوجي يضربني")])
@@ -342,51 +301,6 @@ def test_choices_are_numbered_and_a_number_picks_one(client, work):
     assert ANSWER in answer.text_content()
 
 
-def test_sections_and_pages_stand_apart_under_their_headings():
-    shown = parsed(answer_html(sectioned_answer()))
-
-    assert [part.text_content() or part.tag for part in shown[:-2]] == [
-        "Arbeit",
-        "Bürger der EU",
-        "Sie dürfen sofort arbeiten.",
-        "hr",
-        "Mit Duldung › Arbeitserlaubnis",
-        "Sie brauchen eine Erlaubnis.",
-        "Das Formular finden Sie hier.",
-        "hr",
-        "Beratung",
-        "Das Amt für Migration berät Sie.",
-        "Telefon: 030 23125 110",
-    ]
-    assert shown.xpath(".//a[@dir]/text()") == ["hier", "Migration", "030 23125 110"]
-    assert shown.xpath(".//a[.='hier']/@href") == [FORM]
-
-
-def test_a_link_that_the_translation_lost_follows_its_line():
-    shown = parsed(answer_html(sectioned_answer("ar")))
-
-    assert shown.xpath("p/a[@href=$url]/text()", url=FORM) == ["hier (example.org)"]
-    assert shown.xpath("details//a[@href=$url]/text()", url=FORM) == ["hier"]
-    assert shown.xpath("details//strong/text()")[0] == "Bürger der EU"
-
-
-def test_headings_that_a_translation_made_alike_still_stand_apart():
-    reply = sectioned_answer("ar")
-    alike = tuple(replace(quote, heading="العمل") for quote in reply.quotes[:3])
-
-    shown = parsed(answer_html(replace(reply, quotes=alike)))
-
-    assert shown.xpath("p/strong/text()") == ["العمل", "العمل"]
-
-
-@pytest.mark.parametrize(("item", "shown"), [("3. Pass", "3. Pass"), ("3 Fotos", "• 3 Fotos")])
-def test_a_numbered_item_gets_no_bullet(item, shown):
-    reply = sectioned_answer()
-    quote = replace(reply.quotes[0], text=item, kind=LineKind.LIST_ITEM)
-
-    assert f"<p>{shown}</p>" in answer_html(replace(reply, quotes=(quote,)))
-
-
 def test_for_an_hour_later_replies_repeat_the_regions_numbers(client, database, work, clock):
     with database.writing() as db:
         save_region_settings(db, REGION, RegionSettings(emergency_numbers={"women": "0821 555"}))
@@ -398,9 +312,3 @@ def test_for_an_hour_later_replies_repeat_the_regions_numbers(client, database, 
     replies = [each["content"] for each in history(client) if each["automatic_answer"]]
 
     assert [reply.count("tel:0821555") for reply in replies] == [1, 1, 0]
-
-
-def test_the_numbers_of_a_calm_line_can_be_tapped():
-    reply = with_calm_numbers(Reply(outcome=Outcome.ANSWER, language="ar"), RegionRules())
-
-    assert parsed(answer_html(reply)).xpath("//a/@href") == ["tel:110", "tel:112"]
