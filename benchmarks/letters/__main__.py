@@ -14,10 +14,10 @@ from omos.answering.enclosures import need_of
 from omos.answering.interpreter import Interpreter
 from omos.domain import Legibility
 from omos.letters.cleaning import clean
-from omos.letters.letter import MarkKind
 from omos.letters.marking import mark
 from omos.letters.reading import read_page
 from omos.settings import Settings
+from omos.store.readings import MarkKind
 from omos.wiring.answering import build_embedder, build_interpreter
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz
 
 from benchmarks.letters.printing import InventedLetter
-from omos.letters.letter import UNSURE, Letter, MarkKind, plain
+from omos.letters.letter import UNSURE, plain
+from omos.store.readings import LetterReading, MarkKind
 
 _ALIKE_PERCENT = 95
 _MONTH = "(?:Jan|Feb|Mär|Mar|Apr|Mai|May|Jun|Jul|Aug|Sep|O[ck]t|Nov|De[cz])[a-z]*"
@@ -17,7 +18,7 @@ _FIGURE = re.compile(
 )
 
 
-def quotes(read: Letter, expected: str, *kinds: MarkKind) -> bool:
+def quotes(read: LetterReading, expected: str, *kinds: MarkKind) -> bool:
     """Whether one mark is those words, but for a few letters, and with the same digits."""
     return any(
         fuzz.ratio(plain(mark.text), expected) >= _ALIKE_PERCENT
@@ -27,11 +28,11 @@ def quotes(read: Letter, expected: str, *kinds: MarkKind) -> bool:
     )
 
 
-def figures(letter: InventedLetter, read: Letter) -> Iterable[tuple[str, bool, bool]]:
+def figures(letter: InventedLetter, read: LetterReading) -> Iterable[tuple[str, bool, bool]]:
     """Each date and sum in the text shown, whether it was printed so, and whether it has a sign."""
     words = re.sub("[«»]", "", f"{letter.date} {letter.subject} {letter.text}")
     printed = {_bare(each) for each in _FIGURE.findall(words)}
-    for shown in _FIGURE.findall(read.text):
+    for shown in _FIGURE.findall("\n\n".join(page.text for page in read.pages)):
         yield shown, _bare(shown) in printed, UNSURE in shown
 
 

@@ -6,9 +6,10 @@ import pytest
 from benchmarks.letters.printing import invented_letters, printed
 from omos.domain import Legibility
 from omos.letters.figures import implausible
-from omos.letters.letter import MarkKind, PageText, PrintedParagraph
+from omos.letters.letter import PageText, PrintedParagraph
 from omos.letters.marking import mark
 from omos.letters.page_reader import page_text
+from omos.store.readings import MarkKind
 from tests.support import office_files
 
 HEAD = ("Jobcenter Musterstadt", "Datum: 03.02.2026", "Ihr Antrag", "Guten Tag,")

@@ -12,12 +12,12 @@ from benchmarks.letters.spoiling import photos
 from omos.deadlines import deadline
 from omos.domain import Legibility
 from omos.letters import tesseract
-from omos.letters.letter import MarkKind
 from omos.letters.marking import mark
 from omos.letters.page_reader import page_text
 from omos.letters.reading import read_page
 from omos.letters.second_reading import checked
 from omos.settings import Settings
+from omos.store.readings import MarkKind
 from omos.wiring.doctor import examine_installation
 from tests.support.needs import unavailable
 from tests.support.office_files import PICTURE, pdf, printed

@@ -14,7 +14,6 @@ from omos.domain import HandoffPolicy, Legibility
 from omos.jobs.work import Finish, Handler, Interim, Job
 from omos.language.languages import GERMAN
 from omos.letters.cleaning import turned
-from omos.letters.letter import PageText
 from omos.letters.marking import mark
 from omos.letters.reading import read_page
 from omos.monitoring.chat_metrics import LETTER_PAGES
@@ -22,7 +21,7 @@ from omos.regions.region_settings import region_rules
 from omos.store.attachments import page_part, read_part, replace_parts
 from omos.store.conversations import Message, get_conversation, get_message, keep_letter
 from omos.store.database import Database, after_commit
-from omos.store.readings import LetterReading, ReadMark, ReadPage
+from omos.store.readings import LetterReading
 
 
 def reading_handler(database: Database) -> Handler:
@@ -46,7 +45,7 @@ def _read_next_page(database: Database, job: Job) -> Finish:
             picture = read_part(db, file, page_part(index + 1))
         upright = picture_parts(index + 1, turned(picture, page.turn))
     progress = replace(progress, pages=(*progress.pages, page))
-    letter = _reading(progress.pages) if len(progress.pages) == len(places) else None
+    letter = mark(progress.pages) if len(progress.pages) == len(places) else None
 
     def finish(db: Connection) -> None:
         after_commit(db, LETTER_PAGES.labels(page.legibility).inc)
@@ -59,19 +58,6 @@ def _read_next_page(database: Database, job: Job) -> Finish:
             go_on(db, message, READ_PAGE, progress, is_owed=is_owed)
 
     return Interim(finish)
-
-
-def _reading(pages: tuple[PageText, ...]) -> LetterReading:
-    letter = mark(pages)
-    return LetterReading(
-        language=letter.language,
-        marks=tuple(ReadMark(text=m.text, kinds=m.kinds, page=m.page) for m in letter.marks),
-        pages=tuple(
-            ReadPage(text=page.text, legibility=page.legibility, is_recognised=page.is_recognised)
-            for page in pages
-        ),
-        enclosure=letter.enclosure,
-    )
 
 
 def _take_on(

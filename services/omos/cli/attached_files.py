@@ -11,14 +11,15 @@ from omos.files import read_bytes
 from omos.letters import tesseract
 from omos.letters.admission import MAX_PAGES, Refusal, RefusedFileError
 from omos.letters.cleaning import CleanFile, clean
-from omos.letters.letter import Letter, PageText
+from omos.letters.letter import PageText
 from omos.letters.marking import mark
 from omos.letters.reading import read_page
+from omos.store.readings import LetterReading
 
 
 @dataclass(frozen=True, slots=True)
 class Attached:
-    letter: Letter
+    letter: LetterReading
     # File by file.
     pages: Sequence[Sequence[PageText]]
 

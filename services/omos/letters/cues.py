@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from omos.letters.figures import DATE, MONTH, NUMBER_WORD, SUM, TIME, UNIT, WEEKDAY, any_of, day_of
-from omos.letters.letter import MarkKind
+from omos.store.readings import MarkKind
 
 _COUNT = rf"(?:\d+|ein(?:e[mnrs]?)?|{NUMBER_WORD}|one|a)"
 _PERIOD = rf"\b{_COUNT}\)? (?:\S+ )?{UNIT}"

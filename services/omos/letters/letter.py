@@ -1,10 +1,9 @@
-"""What is known of a letter. Pydantic's TypeAdapter turns each of these into JSON and back."""
+"""A letter's pages as printed. Pydantic's TypeAdapter turns them into JSON and back."""
 
 import re
 from dataclasses import dataclass
-from enum import StrEnum
 
-from omos.domain import Enclosure, Legibility
+from omos.domain import Legibility
 
 # Stands right behind each word that may be misread, so that no copy of the text can lose it.
 UNSURE = "[?]"
@@ -47,31 +46,3 @@ class PageText:
     @property
     def text(self) -> str:
         return "\n\n".join(paragraph.text for paragraph in self.paragraphs)
-
-
-class MarkKind(StrEnum):
-    SENDER = "sender"
-    SUBJECT = "subject"
-    DEADLINE = "deadline"
-    APPOINTMENT = "appointment"
-    SUM = "sum"
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Mark:
-    """Words of the letter, as they were read."""
-
-    text: str
-    # At least one, in the order of MarkKind.
-    kinds: tuple[MarkKind, ...]
-    # The position among the letter's pages of the one on which it begins.
-    page: int
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Letter:
-    text: str
-    language: str
-    # Sender and subject first, then in the letter's order.
-    marks: tuple[Mark, ...]
-    enclosure: Enclosure

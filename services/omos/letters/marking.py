@@ -9,17 +9,10 @@ from itertools import accumulate
 from omos.domain import Enclosure, Legibility
 from omos.letters.cues import kinds_of
 from omos.letters.heading import LetterHead, first_pages
-from omos.letters.letter import (
-    UNSURE,
-    Letter,
-    Mark,
-    MarkKind,
-    PageText,
-    language_of,
-    plain,
-)
+from omos.letters.letter import UNSURE, PageText, language_of, plain
 from omos.letters.prose import sentences
 from omos.letters.stakes import is_grave
+from omos.store.readings import LetterReading, MarkKind, ReadMark, ReadPage
 
 _SENTENCE = re.compile(r" [a-zäöü]+ .*[.:!?]$")
 _TOPIC_SENTENCES = 3
@@ -30,14 +23,18 @@ _MOST_SENTENCES = 30
 _MOST_CHARACTERS = 150_000
 
 
-def mark(pages: Sequence[PageText]) -> Letter:
+def mark(pages: Sequence[PageText]) -> LetterReading:
+    whole = tuple(
+        ReadPage(text=page.text, legibility=page.legibility, is_recognised=page.is_recognised)
+        for page in pages
+    )
     text = "\n\n".join(page.text for page in pages if page.paragraphs)
     language = language_of(text)
     if len(text) > _MOST_CHARACTERS:
         pages = [_beginning(page, _MOST_CHARACTERS // len(pages)) for page in pages]
     heads = {number: LetterHead.of(pages[number].paragraphs) for number in first_pages(pages)}
     marks = [
-        Mark(text=words, kinds=(kind,), page=number)
+        ReadMark(text=words, kinds=(kind,), page=number)
         for number, head in heads.items()
         for words, kind in ((head.sender, MarkKind.SENDER), (head.subject, MarkKind.SUBJECT))
         if words
@@ -51,7 +48,9 @@ def mark(pages: Sequence[PageText]) -> Letter:
         is_high_stakes=any(is_grave(plain(sentence)) for sentence, _ in found),
         is_unsure=UNSURE in text,
     )
-    return Letter(text=text, language=language, marks=_each_once(marks), enclosure=enclosure)
+    return LetterReading(
+        language=language, marks=_each_once(marks), pages=whole, enclosure=enclosure
+    )
 
 
 def _beginning(page: PageText, characters: int) -> PageText:
@@ -67,10 +66,10 @@ def _beginning(page: PageText, characters: int) -> PageText:
     return replace(page, paragraphs=tuple(kept))
 
 
-def _most_pressing(marks: Sequence[Mark]) -> list[Mark]:
+def _most_pressing(marks: Sequence[ReadMark]) -> list[ReadMark]:
     """Sums give way first, and a grave deadline last. The letter's order stays."""
 
-    def rank(each: Mark) -> tuple[bool, bool]:
+    def rank(each: ReadMark) -> tuple[bool, bool]:
         return each.kinds == (MarkKind.SUM,), not is_grave(plain(each.text))
 
     kept = set(sorted(dict.fromkeys(marks), key=rank)[:_MOST_SENTENCES])
@@ -86,15 +85,17 @@ def _topic(heads: Mapping[int, LetterHead], found: Sequence[tuple[str, int]]) ->
     return tuple(plain(part)[:_TOPIC_CHARACTERS] for part in parts)
 
 
-def _with_figures(sentences: Sequence[tuple[str, int]], written_on: date | None) -> Iterator[Mark]:
+def _with_figures(
+    sentences: Sequence[tuple[str, int]], written_on: date | None
+) -> Iterator[ReadMark]:
     for sentence, page in sentences:
         # An unsure date may only seem to be past.
         if kinds := kinds_of(plain(sentence), None if UNSURE in sentence else written_on):
-            yield Mark(text=sentence, kinds=kinds, page=page)
+            yield ReadMark(text=sentence, kinds=kinds, page=page)
 
 
-def _each_once(marks: Sequence[Mark]) -> tuple[Mark, ...]:
-    by_text: dict[tuple[str, int], Mark] = {}
+def _each_once(marks: Sequence[ReadMark]) -> tuple[ReadMark, ...]:
+    by_text: dict[tuple[str, int], ReadMark] = {}
     for each in marks:
         known = by_text.setdefault((each.text, each.page), each)
         kinds = tuple(kind for kind in MarkKind if kind in (*known.kinds, *each.kinds))

@@ -1,6 +1,7 @@
 """What was read in a message's files, as newcomer and counselor are shown it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from omos.domain import Enclosure, Legibility
 
@@ -22,11 +23,19 @@ class ReadPage(ReadWords):
     is_recognised: bool = False
 
 
+class MarkKind(StrEnum):
+    SENDER = "sender"
+    SUBJECT = "subject"
+    DEADLINE = "deadline"
+    APPOINTMENT = "appointment"
+    SUM = "sum"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReadMark(ReadWords):
-    # Of sender, subject, deadline, appointment and sum.
-    kinds: tuple[str, ...]
-    # The position in `pages`.
+    # At least one, in the order of MarkKind.
+    kinds: tuple[MarkKind, ...]
+    # The position in `pages` of the one on which it begins.
     page: int
 
 
@@ -34,6 +43,7 @@ class ReadMark(ReadWords):
 class LetterReading:
     language: str
     translated_into: str | None = None
+    # Sender and subject first, then in the letter's order.
     marks: tuple[ReadMark, ...]
     # Those of all the message's files, in order.
     pages: tuple[ReadPage, ...]

@@ -12,7 +12,7 @@ from omos.domain import Enclosure, Legibility, Priority
 from omos.letters.admission import MAX_BYTES
 from omos.letters.letter import PageText, PrintedParagraph
 from omos.store.conversations import Author
-from omos.store.readings import LetterReading, ReadMark, ReadPage
+from omos.store.readings import LetterReading, MarkKind, ReadMark, ReadPage
 from omos.store.tables.attachments import attachments
 from tests.gateway.chat.test_text import HOSTILE, left_edge
 from tests.gateway.chat.visitor import answer, press, set_region
@@ -174,8 +174,10 @@ def test_an_unsure_date_is_marked_in_arabic_with_the_papers_own_words(visit):
         language="de",
         translated_into="ar",
         marks=(
-            ReadMark(text=HOSTILE, kinds=("sender",), page=0),
-            ReadMark(text=unsure, translation=arabic, kinds=("deadline", "sum"), page=0),
+            ReadMark(text=HOSTILE, kinds=(MarkKind.SENDER,), page=0),
+            ReadMark(
+                text=unsure, translation=arabic, kinds=(MarkKind.DEADLINE, MarkKind.SUM), page=0
+            ),
         ),
         pages=(
             ReadPage(text="Der ganze Brief.", translation="كامل", legibility=Legibility.READ),

@@ -28,7 +28,6 @@ from omos.domain import (
 )
 from omos.jobs import job_queue
 from omos.language import languages
-from omos.letters.letter import MarkKind
 from omos.regions.region_settings import TIME_ZONE, OpeningHours, get_region_settings, is_staffed
 from omos.staff.accounts import get_account
 from omos.store.conversations import (
@@ -40,6 +39,7 @@ from omos.store.conversations import (
     read_messages,
 )
 from omos.store.database import now
+from omos.store.readings import MarkKind
 
 MAX_SEQUENCE = 2**31 - 1
 CLIENT_ID = r"^[A-Za-z0-9_-]{1,64}$"
