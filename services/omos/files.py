@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from omos.domain import InputError, PlacedError
 
 MAX_FILE_BYTES = 64_000_000
@@ -40,6 +38,12 @@ def decode_text(data: bytes, name: str, *, allow_empty: bool = False) -> str:
 def read_json(path: Path) -> Any:
     """The file's one JSON value, with composed letters in every string."""
     return parse_json(_read(path), str(path))
+
+
+def read_own_json(path: Path) -> Any:
+    """A file that OMoS wrote is Unicode, so no start waits for a guess at its encoding."""
+    data = read_bytes(path)
+    return parse_json(data.decode(json.detect_encoding(data), errors="replace"), str(path))
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
@@ -126,6 +130,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _decode(data: bytes, path: Path | str) -> str:
+    import chardet
+
     guess = chardet.detect(
         data.removesuffix(_END_MARK.encode()),
         max_bytes=MAX_FILE_BYTES,

@@ -15,7 +15,7 @@ from omos.wiring.cluster_services import load_service
 assert load_service(Service(sys.argv[1]), load_settings(translators=()), None).handlers
 print(*sys.modules)
 """
-HEAVY = {"fastapi", "httpx", "lxml", "numpy", "onnxruntime", "PIL", "scipy", "torch"}
+HEAVY = {"chardet", "fastapi", "httpx", "lxml", "numpy", "onnxruntime", "PIL", "scipy", "torch"}
 
 
 @pytest.mark.parametrize(

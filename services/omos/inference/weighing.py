@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from omos.domain import InputError
-from omos.files import read_json
+from omos.files import read_own_json
 
 _Fitted = TypeVar("_Fitted")
 
@@ -29,7 +29,7 @@ def save_fitted(fitted: object, file: Path) -> None:
 
 def load_fitted(kind: type[_Fitted], file: Path) -> _Fitted:
     try:
-        return TypeAdapter(kind).validate_python(read_json(file))
+        return TypeAdapter(kind).validate_python(read_own_json(file))
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
