@@ -51,6 +51,8 @@ def main() -> None:
     if not (shared / "data").is_dir():
         parser.error(f"{shared / 'data'} is missing; set OMOS_SHARED_DIR as {_DOCUMENT} describes")
     os.environ["OMOS_TRANSLATORS"] = "none"
+    # The tables name the cores, so the models must have them all.
+    os.environ.pop("OMP_NUM_THREADS", None)
     if options.busy:
         os.environ["OMP_NUM_THREADS"] = "1"
 
