@@ -87,7 +87,9 @@ def _member(host: str, port: int) -> Iterator[tuple["Settings", "Cluster", "sock
         from omos.monitoring.logs import configure_logging
         from omos.settings import load_settings
         from omos.wiring.cluster import join_cluster
+        from omos.wiring.heap import share_heaps
 
+        share_heaps()
         settings = load_settings()
         configure_logging(settings.log_level)
         with listen(host, port) as listener, join_cluster(settings) as cluster:

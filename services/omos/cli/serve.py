@@ -36,7 +36,9 @@ def serve(
     """Run the chat, the inbox and the workers in one process."""
     from omos.settings import load_settings
     from omos.wiring.early_loading import load_vocabulary_early
+    from omos.wiring.heap import share_heaps
 
+    share_heaps()
     settings = load_settings(data_dir=data_dir)
     load_vocabulary_early(settings)
     with importing():

@@ -1,14 +1,15 @@
 """The order in which a process takes up its duties once its models are loaded."""
 
-import ctypes
 import gc
-import platform
 import threading
 from collections.abc import Callable
 
 from omos.jobs.sweeper import start_sweeps
-from omos.jobs.work import Handler
+from omos.jobs.work import Handler, Sweep
+from omos.wiring.heap import give_back_freed_memory
 from omos.wiring.jobs import Duties
+
+_TRIM_SECONDS = 10
 
 
 def take_up(
@@ -20,12 +21,6 @@ def take_up(
         prepare()
     # What is loaded by now stays, and each search for garbage in it would stall every request.
     gc.freeze()
-    _give_back_freed_memory()
     add(duties.handlers)
-    start_sweeps(duties.sweeps, closing)
-
-
-def _give_back_freed_memory() -> None:
-    """Loading a model frees some 30 MB, which glibc would keep for the process."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    trimming = Sweep("freed memory", _TRIM_SECONDS, give_back_freed_memory)
+    start_sweeps([*duties.sweeps, trimming], closing)
