@@ -60,7 +60,8 @@ async def _events(
         quiet_since = loop.time()
         while not backend.closing.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), timeout=1)
+                async with asyncio.timeout(1):
+                    await changed.wait()
             if changed.is_set():
                 changed.clear()
                 while pending:
