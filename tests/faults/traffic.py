@@ -18,7 +18,7 @@ from omos.store.conversations import read_messages
 from omos.store.tables.cases import cases
 from omos.store.tables.conversations import messages, outcomes
 from omos.store.tables.jobs import jobs
-from tests.faults.extent import HAS_REAL_MODELS
+from tests.faults.extent import HAS_REAL_MODELS, MESSAGES
 from tests.support.attachments import DEADLINE, LETTER, send_files
 from tests.support.chat import Newcomer, eventually
 from tests.support.scripted_cluster import POISON
@@ -41,6 +41,7 @@ VEILED = (
     else VEILED_EMERGENCY
 )
 RECOVERY_SECONDS = 60
+RESPONSE_SECONDS = 5
 
 _EXPECTED = {
     ANSWERED: ("answer", None),
@@ -182,6 +183,9 @@ class Traffic:
             recovery_seconds=_longest_wait(rows, recovered_at),
         )
         assert verdict.recovery_seconds <= RECOVERY_SECONDS
+        # The short form shares its cores with other tests.
+        if MESSAGES:
+            assert verdict.response_seconds <= RESPONSE_SECONDS
         return verdict
 
     def _is_idle(self):

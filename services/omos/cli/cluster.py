@@ -2,8 +2,9 @@
 
 import logging
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from omos.wiring.cluster import Cluster
 
 Host = Annotated[str, Option(help="The address to listen on.")]
+_OpenPort = Callable[[], AbstractContextManager["socket"]]
 
 
 def gateway(
@@ -28,11 +30,11 @@ def gateway(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Serve the chat and the inbox, for workers that run elsewhere."""
-    with _member(host, port) as (settings, cluster, listener):
+    with _member(host, port) as (settings, cluster, open_port):
         with importing():
             from omos.wiring.cluster_gateway import run_gateway
 
-        run_gateway(settings, cluster, listener)
+        run_gateway(settings, cluster, open_port)
 
 
 def worker(
@@ -48,13 +50,13 @@ def worker(
 ) -> None:
     """Run the jobs of one service, for gateways that run elsewhere."""
     overran = False
-    with _member(host, port) as (settings, cluster, listener):
+    with _member(host, port) as (settings, cluster, open_port):
         with importing():
             from omos.jobs.thread_runner import THREADS
             from omos.wiring.cluster_worker import Worker
 
         this_worker = Worker(settings, cluster, service)
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), open_port() as listener:
             this_worker.run(listener, threads or THREADS[service])
         overran = this_worker.has_overrun
     exit_at_once(1 if overran else 0)
@@ -77,13 +79,13 @@ def setup_link() -> None:
 
 
 @contextmanager
-def _member(host: str, port: int) -> Iterator[tuple["Settings", "Cluster", "socket"]]:
+def _member(host: str, port: int) -> Iterator[tuple["Settings", "Cluster", _OpenPort]]:
     if not all(map(find_spec, ("celery", "redis"))):
         raise InputError("Gateways and workers need Celery and Redis; install omos[cluster].")
     # A request to stop is no failure, whether it comes from a terminal or a supervisor.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        from omos.gateway.server import address_of, listen
+        from omos.gateway.server import listen
         from omos.monitoring.logs import configure_logging
         from omos.settings import load_settings
         from omos.wiring.cluster import join_cluster
@@ -92,6 +94,17 @@ def _member(host: str, port: int) -> Iterator[tuple["Settings", "Cluster", "sock
         share_heaps()
         settings = load_settings()
         configure_logging(settings.log_level)
-        with listen(host, port) as listener, join_cluster(settings) as cluster:
-            logging.getLogger(__name__).info("Listening on %s.", address_of(listener))
-            yield settings, cluster, listener
+        # A busy port is reported now. Left open, it would hold requests for the whole start,
+        # which a load balancer takes to another gateway if they are refused.
+        listen(host, port).close()
+        with join_cluster(settings) as cluster:
+            yield settings, cluster, partial(_open_port, host, port)
+
+
+@contextmanager
+def _open_port(host: str, port: int) -> Iterator["socket"]:
+    from omos.gateway.server import address_of, listen
+
+    with listen(host, port) as listener:
+        logging.getLogger(__name__).info("Listening on %s.", address_of(listener))
+        yield listener

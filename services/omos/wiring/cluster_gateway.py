@@ -1,6 +1,8 @@
 """A gateway whose workers run elsewhere."""
 
 import socket
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 
 from omos.chat.search_job import search_by_job
@@ -21,8 +23,12 @@ from omos.wiring.sweeps import build_sweeps
 _TRANSLATION_TIMEOUTS = 2.5
 
 
-def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -> None:
-    """Serve until a signal."""
+def run_gateway(
+    settings: Settings,
+    cluster: Cluster,
+    open_port: Callable[[], AbstractContextManager[socket.socket]],
+) -> None:
+    """Serve until a signal. The port is opened last, when requests can be answered."""
     keep_statistics_in(settings.cache_dir)
     database = cluster.database
     settings = with_retention(settings, database)
@@ -45,4 +51,6 @@ def run_gateway(settings: Settings, cluster: Cluster, listener: socket.socket) -
         *cluster.changes.listening_sweeps(backend.closing),
     ]
     start_sweeps(sweeps, backend.closing)
-    Server(create_app(backend), backend.closing).run([listener])
+    server = Server(create_app(backend), backend.closing)
+    with open_port() as listener:
+        server.run([listener])
