@@ -62,7 +62,11 @@ def _intents(corpus: Corpus) -> Iterator[_Lesson]:
         if each.intent:
             is_telling = each.label in near or each.is_held_out
             yield each.text, each.intent, _VARIANT_WEIGHT if is_telling else _ORDINARY_WEIGHT
+    asks = (ask.message for guide in corpus.guides.values() for page in guide for ask in page.asks)
+    # Nobody has triaged these, but their needs are never grave in the wordings.
+    everyday = (each.text for each in asks if each.label and each.label not in near)
     ordinary = (
+        *dict.fromkeys(everyday),
         *(example.question for example in corpus.qa_train[::2]),
         *(term for need in catalogue().values() for term in need.terms[:2]),
     )
