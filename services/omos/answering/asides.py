@@ -1,5 +1,6 @@
 """Sections that fit the question, and yet are not the first that this asker should read."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
@@ -15,6 +16,7 @@ from omos.guide.audiences import (
     statuses_named,
 )
 from omos.guide.lapsed_dates import has_lapsed
+from omos.guide.towns import towns_named
 from omos.language.ages import is_outside
 from omos.language.languages import GERMAN
 from omos.needs.catalogue import catalogue
@@ -31,9 +33,12 @@ class Asker:
     age: int | None = None
     # The terms of the delicate needs that are not theirs, in lower case.
     unasked: tuple[str, ...] = ()
+    # The towns that they name, and the paths of the pages for other towns.
+    towns: frozenset[str] = frozenset()
+    elsewhere: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, search: Search, understood: Understanding) -> Self:
+    def of(cls, search: Search, understood: Understanding, towns: Mapping[str, str]) -> Self:
         need = catalogue()[next(iter(understood.recognition.needs))]
         named = (search.german or search.text, need.titles[GERMAN])
         groups = {g for text in named for g in people_named(text) | statuses_named(text)}
@@ -42,12 +47,22 @@ class Asker:
         delicate = (each for each in catalogue().values() if each.is_delicate)
         others = (each for each in delicate if chances.get(each.id, 0) < _POSSIBLE_NEED)
         unasked = tuple(term.lower() for each in others for term in each.terms)
-        # Whatever else they are, they may be asking as an adult.
-        return cls(search.language, frozenset({*groups, *stated, Group.ADULT}), search.age, unasked)
+        own_towns = towns_named(f"{search.text} {search.german or ''}", towns.values())
+        return cls(
+            language=search.language,
+            # Whatever else they are, they may be asking as an adult.
+            groups=frozenset({*groups, *stated, Group.ADULT}),
+            age=search.age,
+            unasked=unasked,
+            towns=own_towns,
+            elsewhere=frozenset(path for path, town in towns.items() if town not in own_towns),
+        )
 
     def sets_aside(self, place: Place) -> bool:
-        """Such as last year's course, sport for seniors, or the chapter for people from Ukraine."""
+        """Such as last year's course, one village's club, or the chapter for Ukrainians."""
         page, section = place.page, place.section
+        if page.path in self.elsewhere:
+            return True
         audience = audience_of(page, section)
         few = audience if is_seldom_asked_in(audience, self.language) else frozenset()
         if any(each and each.isdisjoint(self.groups) for each in (few, people_of(page, section))):

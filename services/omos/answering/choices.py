@@ -47,6 +47,8 @@ def _labels(finding: Finding, status: str, language: str) -> list[str]:
         is_told = not status or statuses_named(finding.candidate.page.title)
         return [own if is_told else f"{own} ({status})"]
     title = need.title(language)
+    if finding.proposal.is_elsewhere:
+        return [f"{title}: {own}"]
     return [f"{title} ({status})"] if status else [title, f"{title}: {own}"]
 
 

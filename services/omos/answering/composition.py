@@ -55,9 +55,11 @@ def composed(
             offered = [*cases, *(pair for pair in judged if len(pair[1].statuses - named) == 1)]
             choices = choices_among(offered, thresholds.choice, language, by_status=True)
             return replace(search, choices=choices)
-        if not judged or judged[0][0] < least:
+        # One town's hall is the wrong one for most of the district, so it is only offered.
+        for_anyone = [pair for pair in judged if not pair[1].proposal.is_elsewhere]
+        if not for_anyone or for_anyone[0][0] < least:
             return replace(search, choices=choices_among(judged, thresholds.choice, language))
-        judged = _main_page_first(judged, least)
+        judged = _main_page_first(for_anyone, least)
 
     parts = list(_parts(judged, search, thresholds))
     best, *second = by_page(Excerpt(page=finding.page, lines=lines) for finding, lines in parts)

@@ -26,6 +26,8 @@ class Proposal:
     audience: frozenset[Group] = frozenset()
     # Out of date, or for an age or a group that the asker has not named.
     is_aside: bool = False
+    # For one town, which the asker has not named.
+    is_elsewhere: bool = False
     # What speaks for it so far, by the names of the judge's weights.
     signals: Mapping[str, float]
 

@@ -92,7 +92,8 @@ class GuideSearch:
             if likelihood >= _LIKELY_NEED:
                 for key, chance in self._chances(region, catalogue()[need]).items():
                     shares[key][need] = likelihood * chance
-        index, asker = self.retriever.index(region), Asker.of(search, understanding)
+        index = self.retriever.index(region)
+        asker = Asker.of(search, understanding, index.towns)
         places = (index.places[index.positions[key]] for key in shares if key in index.positions)
         asides = {place.key for place in places if asker.sets_aside(place)}
         served = {key: sum(own.values()) for key, own in shares.items()}
@@ -106,6 +107,7 @@ class GuideSearch:
             is_german=bool(search.german) or languages.base(search.language) == GERMAN,
             served=served,
             status=_status_that_narrows(understanding),
+            towns=asker.towns,
         )
         needs = {key: max(own, key=own.__getitem__) for key, own in shares.items()}
         return AskersQuery(query, asker, needs)
@@ -149,6 +151,7 @@ class GuideSearch:
                 need=needs.get(hit.place.key),
                 audience=_audience(hit.place),
                 is_aside=asker.sets_aside(hit.place),
+                is_elsewhere=hit.place.page.path in asker.elsewhere,
                 signals={**hit.signals, **shared, "search": hit.score},
             )
 

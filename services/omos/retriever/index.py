@@ -1,14 +1,16 @@
 """An immutable index of one guide's sections, and the signals by which they are ranked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from omos.domain import Page
 from omos.guide.audiences import Group, audience_of
 from omos.guide.readable import document, prose, readable_sections
 from omos.guide.sections import Section
+from omos.guide.towns import towns_by_path
 from omos.inference.ports import Vectors
 from omos.retriever.lexical import GramIndex
 from omos.retriever.stored_vectors import StoredVectors
@@ -47,6 +49,8 @@ class SectionIndex:
         audiences = [audience_of(place.page, place.section) for place in self.places]
         self._audiences = list(dict.fromkeys(audiences))
         self._audience_of = np.array([self._audiences.index(each) for each in audiences])
+        self.towns = towns_by_path(pages)
+        self._town_of = np.array([self.towns.get(place.page.path, "") for place in self.places])
         self._sizes = np.log([len(text) for text in texts], dtype=np.float32)
 
     def by_meaning(self, vector: Vectors) -> Signals:
@@ -71,6 +75,10 @@ class SectionIndex:
         """For each section, the value of the statuses that it is for."""
         values = np.array([value(each) for each in self._audiences], dtype=np.float32)
         return values.take(self._audience_of)
+
+    def in_other_towns(self, named: Collection[str]) -> NDArray[np.bool_]:
+        """All false where no town is named."""
+        return ~np.isin(self._town_of, ["", *named]) & bool(named)
 
     def best_of_page(self, values: Vectors) -> Vectors:
         best: Vectors = np.maximum.reduceat(values, self._first_sections)[self._page_of]

@@ -44,8 +44,9 @@ class Query:
     is_german: bool
     # The chance that each section serves one of the message's likely needs, by `Place.key`.
     served: Mapping[tuple[str, str], float]
-    # Sections for other statuses are left out.
+    # Sections for other statuses are left out, and for other towns than these.
     status: Group | None = None
+    towns: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +144,8 @@ class Retriever:
         """The asker's sections, best first, but for expired pages and those with these paths."""
         index = self.index(region)
         signals = message_signals(index, query)
-        is_closed = index.by_audience(lambda audience: leaves_out(audience, query.status))
+        for_others = index.by_audience(lambda audience: leaves_out(audience, query.status))
+        is_closed = (for_others > 0) | index.in_other_towns(query.towns)
         if is_closed.all():
             return
         scores = log_softmax(np.where(is_closed, -np.inf, self._weights.message(signals)))
