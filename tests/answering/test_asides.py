@@ -55,7 +55,7 @@ def test_a_delicate_subject_comes_last_unless_it_is_asked_about(pipeline):
 
     def sets_aside(text):
         search = Search(text=text)
-        asker = Asker.of(search, pipeline.guides.interpreter.understand(search))
+        asker = Asker.of(search, pipeline.guides.interpreter.understand(search), {})
         return asker.sets_aside(Place(page, readable_sections(page)[0]))
 
     assert sets_aside("Wir bekommen im Mai ein Baby und suchen eine Hebamme")

@@ -9,7 +9,6 @@ from omos.answering.interpreter import Understanding
 from omos.answering.ports import Search
 from omos.guide.audiences import (
     Group,
-    audience_of,
     is_seldom_asked_in,
     people_named,
     people_of,
@@ -63,7 +62,7 @@ class Asker:
         page, section = place.page, place.section
         if page.path in self.elsewhere:
             return True
-        audience = audience_of(page, section)
+        audience = place.audience
         few = audience if is_seldom_asked_in(audience, self.language) else frozenset()
         if any(each and each.isdisjoint(self.groups) for each in (few, people_of(page, section))):
             return True

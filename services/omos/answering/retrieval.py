@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import log, sqrt
+from math import sqrt
 from typing import NamedTuple, Self
 
 from omos.answering.asides import Asker
@@ -12,9 +12,10 @@ from omos.answering.interpreter import Interpreter, Understanding
 from omos.answering.other_groups import lines_for_others
 from omos.answering.ports import Candidate, Inquiry, Proposal, Search
 from omos.answering.questions import is_story
+from omos.answering.shortlist import MOST_SECTIONS, shortlist
 from omos.answering.steering import Editors, Ruler, Steering
 from omos.domain import Choice, Guide, PageLink
-from omos.guide.audiences import NAMED_IN, Group, audience_of, leaves_out, statuses_named
+from omos.guide.audiences import NAMED_IN, Group, leaves_out, statuses_named
 from omos.language import languages
 from omos.language.ages import OF_AGE, stated_age
 from omos.language.detection import message_language
@@ -27,11 +28,6 @@ from omos.retriever.index import Place
 from omos.retriever.search import Hit, Query, Retriever
 
 _PAGES = 10
-# What is read for one question: at most this many sections, and no more once this is reached.
-_SECTIONS = 7
-_CHARACTERS = 3_200
-# A section with less of the chance than this is not worth reading.
-_LEAST_SCORE = log(0.004)
 _LIKELY_NEED = 0.04
 _SHARE_IF_ASIDE = 0.1
 _LIKELIER_THAN_NOT = 0.5
@@ -141,7 +137,7 @@ class GuideSearch:
         def hits() -> Iterator[Hit]:
             return self.steering.allowed_for(search, ranked())
 
-        proposed = _chosen(hits(), question.choice) or list(_worth_reading(hits()))
+        proposed = _chosen(hits(), question.choice) or shortlist(hits())
         shared = _message_signals(understood, query)
 
         def proposal(hit: Hit, read: Place) -> Proposal:
@@ -149,7 +145,7 @@ class GuideSearch:
                 section=hit.place.section.id,
                 read_section=read.section.id,
                 need=needs.get(hit.place.key),
-                audience=_audience(hit.place),
+                audience=hit.place.audience,
                 is_aside=asker.sets_aside(hit.place),
                 is_elsewhere=hit.place.page.path in asker.elsewhere,
                 signals={**hit.signals, **shared, "search": hit.score},
@@ -205,7 +201,7 @@ class GuideSearch:
         choices: dict[str, Choice] = {}
         for need in sorted(needs, key=weight, reverse=True):
             places = self.serving(region, need)
-            pages = (p.page for p in places if not leaves_out(_audience(p), understood.status))
+            pages = (p.page for p in places if not leaves_out(p.audience, understood.status))
             if page := next((page for page in pages if page.path not in self.without), None):
                 url = (self.retriever.version_in(page, language) or page).url
                 choice = Choice(label=need.title(language), path=page.path, url=url, need=need.id)
@@ -238,7 +234,8 @@ def _chosen(hits: Iterable[Hit], choice: Choice | None) -> list[Hit]:
     if choice is None:
         return []
     on_page = [hit for hit in hits if hit.place.page.path == choice.path]
-    return [hit for hit in on_page if hit.place.section.id == choice.section] or on_page[:_SECTIONS]
+    named = [hit for hit in on_page if hit.place.section.id == choice.section]
+    return named or on_page[:MOST_SECTIONS]
 
 
 def _age(search: Search, understood: Understanding) -> int | None:
@@ -255,19 +252,6 @@ def _status_that_narrows(understood: Understanding) -> Group | None:
     named = statuses_named(catalogue()[need].titles[GERMAN])
     is_ahead = likelihood >= _LIKELIER_THAN_NOT and leaves_out(named, understood.status)
     return min(named) if is_ahead else understood.status
-
-
-def _audience(place: Place) -> frozenset[Group]:
-    return audience_of(place.page, place.section)
-
-
-def _worth_reading(hits: Iterable[Hit]) -> Iterator[Hit]:
-    characters = 0
-    for count, hit in enumerate(hits):
-        if count and (count == _SECTIONS or characters >= _CHARACTERS or hit.score < _LEAST_SCORE):
-            return
-        characters += sum(len(hit.place.page.lines[i].text) for i in hit.place.section.lines)
-        yield hit
 
 
 def _best_of_each_page(hits: Iterable[Hit]) -> list[Hit]:

@@ -28,9 +28,16 @@ def towns_by_path(pages: Sequence[Page]) -> dict[str, str]:
 
 
 def towns_named(text: str, towns: Iterable[str]) -> frozenset[str]:
-    said = set(words(text))
+    said = set(map(_as_heard, words(text)))
     return frozenset(
         town
         for town in set(towns)
-        if process.extractOne(town, said, scorer=fuzz.ratio, score_cutoff=_SAME_NAME_PERCENT)
+        if process.extractOne(
+            _as_heard(town), said, scorer=fuzz.ratio, score_cutoff=_SAME_NAME_PERCENT
+        )
     )
+
+
+def _as_heard(word: str) -> str:
+    """Out of Cyrillic, "-bach" comes as "-bakh" and "Sch-" as "Sh-"."""
+    return word.replace("ch", "h").replace("kh", "h")

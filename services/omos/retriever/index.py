@@ -27,6 +27,10 @@ class Place:
     def key(self) -> tuple[str, str]:
         return self.page.path, self.section.id
 
+    @property
+    def audience(self) -> frozenset[Group]:
+        return audience_of(self.page, self.section)
+
 
 class SectionIndex:
     """Each signal has one value for each of `places`."""
@@ -46,7 +50,7 @@ class SectionIndex:
         self._headings = GramIndex([_headings(place) for place in self.places])
         self._labels = GramIndex([f"{page.title} {page.keywords}" for page in pages])
         self.reviewed = np.array([p.page.is_reviewed for p in self.places], dtype=np.float32)
-        audiences = [audience_of(place.page, place.section) for place in self.places]
+        audiences = [place.audience for place in self.places]
         self._audiences = list(dict.fromkeys(audiences))
         self._audience_of = np.array([self._audiences.index(each) for each in audiences])
         self.towns = towns_by_path(pages)
