@@ -2,7 +2,9 @@ import json
 import re
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from omos.needs.catalogue import catalogue
@@ -56,7 +58,10 @@ def test_no_lesson_holds_a_held_out_message(corpus):
     pages = corpus.guides[INVENTED_PAGES]
     messages = [ask.message for each in pages for ask in each.asks]
 
-    draws = draw_ask_lessons(pages, 1_000, Random(0))
+    def alike(texts):
+        return np.ones((len(texts), 1))
+
+    draws = draw_ask_lessons(pages, 1_000, SimpleNamespace(embed=alike), Random(0))
 
     taught = {lesson.question.partition(" (")[0] for draw in draws for lesson in draw}
     assert len(taught & {each.text for each in messages}) > 300

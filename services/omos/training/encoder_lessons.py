@@ -26,7 +26,9 @@ _JOINED_SHARE = 0.1
 @dataclass(frozen=True, slots=True)
 class Utterance:
     message: LabelledMessage
-    has_facet_and_groups: bool = False
+    # Whether these were labelled, so that having none means something.
+    has_facet: bool = False
+    has_groups: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +48,7 @@ class Batch:
 
 def utterances(corpus: Corpus) -> list[Utterance]:
     own = [each for each in corpus.wordings if not each.is_held_out]
-    asks = (
+    asks = dict.fromkeys(
         ask.message for g in corpus.guides.values() for page in g for ask in page.asks if ask.lines
     )
     entries = [
@@ -56,9 +58,9 @@ def utterances(corpus: Corpus) -> list[Utterance]:
         for text in (*need.descriptions(), *need.terms[:2])
     ]
     return [
-        *(Utterance(each, has_facet_and_groups=True) for each in own),
+        *(Utterance(each, has_facet=True, has_groups=True) for each in own),
         *(Utterance(replace(each, intent=Intent.QUESTION), bool(each.facet)) for each in entries),
-        *(Utterance(each) for each in asks if not each.is_held_out),
+        *(Utterance(each, has_groups=True) for each in asks if not each.is_held_out),
         *(
             Utterance(
                 LabelledMessage(
@@ -102,7 +104,7 @@ def _varied(
 ) -> Utterance:
     """Now and then with a self-description before it or a follow-up after it, as in a dialogue."""
     message = utterance.message
-    if utterance.has_facet_and_groups and message.label in catalogue():
+    if utterance.has_facet and utterance.has_groups and message.label in catalogue():
         kind = random.choice((NoNeed.SITUATION, NoNeed.FOLLOW_UP))
         fitting = (each for each in wordings[kind] if each.language == message.language)
         if random.random() < _JOINED_SHARE and not message.groups and (others := list(fitting)):

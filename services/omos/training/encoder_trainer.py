@@ -78,14 +78,14 @@ class _Pupil(EncoderNetwork):
         scaled = SHARPNESS * vectors
         meant = (each.message.intent for each in utterances)
         intents = [list(Intent).index(intent) if intent else _IGNORED for intent in meant]
-        known = [index for index, each in enumerate(utterances) if each.has_facet_and_groups]
+        facets = [_FACETS.index(u.message.facet) if u.has_facet else _IGNORED for u in utterances]
+        known = [index for index, each in enumerate(utterances) if each.has_groups]
         messages = [utterances[index].message for index in known]
-        facets = [_FACETS.index(message.facet) for message in messages]
         groups = scaled.new_tensor([[g in message.groups for g in Group] for message in messages])
         group_logits = self.head.groups(scaled[known])
         return (
             _mean_loss(self.head.intents(scaled), intents, _SMOOTHING)
-            + _mean_loss(self.head.facets(scaled[known]), facets, _SMOOTHING)
+            + _mean_loss(self.head.facets(scaled), facets, _SMOOTHING)
             + 2 * len(Group) * binary_cross_entropy_with_logits(group_logits, groups)
         )
 

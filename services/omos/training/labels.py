@@ -11,7 +11,8 @@ A file `guides/REGION.LANGUAGE.txt` has these rows. Lines count from 1, as in `2
     for GROUPS: LINES                             whom the lines are for
     ask LANGUAGE|NEED|GROUPS|TEXT|LINES           a message, and its answer or -
 
-A further `|LINES` after `ask` names those that would mislead this asker.
+A further `|LINES` after `ask` names those that would mislead this asker. The same message may
+stand under several pages.
 """
 
 from collections.abc import Iterable, Mapping

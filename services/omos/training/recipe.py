@@ -31,12 +31,14 @@ from omos.training.weighing_trainer import fit_weighings
 from omos.training.words_trainer import fit_trust, fit_words
 
 START, NEW_DISTRICT, FINAL = "start", "new-district", "final"
-_ALL_GUIDES, _SITUATIONS, _RIVALS, _BLEND = "all-guides", "situations", "rivals", "blend"
+_ALL_GUIDES, _SITUATIONS, _RIVALS = "all-guides", "situations", "rivals"
+_BLEND, _INVENTED = "blend", "invented"
 
 _AUGSBURG, _REMS_MURR = "lkaugsburg.de", "rems-murr-kreis.de"
 # Plain text with no markup, and other pages in each language.
 _MUNICH, _MUNICH_ENGLISH = "muenchen.de", "muenchen.en"
 _REAL_GUIDES = (_AUGSBURG, _REMS_MURR, _MUNICH, _MUNICH_ENGLISH)
+_STATED_SITUATIONS = {_AUGSBURG: 480, _REMS_MURR: 480, _MUNICH: 310}
 _SECTION_BATCH_LESSONS = 12
 # The later rounds forget when a whole page has no answer. This brings it back at little cost.
 _SHARE_OF_THE_START = 0.4
@@ -48,27 +50,39 @@ class ReaderRound:
     # From each guide, and from OMoS-QA so that the reader forgets nothing.
     section_lessons: Mapping[str, int]
     page_lessons: int
-    # For each guide, the messages that meet the sections which the final encoder finds for them.
+    # For each guide, the messages that meet the sections which the encoder finds for them.
     rival_messages: Mapping[str, int] = field(default_factory=dict)
     # For each guide, how many of the messages that were written for its pages.
     asks: Mapping[str, int] = field(default_factory=dict)
-    with_situations: bool = False
+    # The same, of those whose asker states their situation.
+    situations: Mapping[str, int] = field(default_factory=dict)
     # From the model-labelled questions about the pages of OMoS-QA.
     generated_lessons: int = 0
     rate_share: float
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Round:
+class EncoderRound:
     after: str
     guides: Collection[str]
-    encoder_steps: int
-    # The guides on which the weighings are fitted.
-    tried_on: Collection[str]
-    trial_messages: int
+    steps: int
+    excerpts: int = 14
+    # With fewer wordings, the messages that were written for pages get more of the steps.
+    wordings_one_in: int = 1
 
 
 START_ENCODER_STEPS = 800
+ENCODER_ROUNDS = {
+    NEW_DISTRICT: EncoderRound(after=START, guides=(_AUGSBURG,), steps=220),
+    _ALL_GUIDES: EncoderRound(after=NEW_DISTRICT, guides=_REAL_GUIDES, steps=450),
+    FINAL: EncoderRound(
+        after=_ALL_GUIDES,
+        guides=(*_REAL_GUIDES, INVENTED_PAGES, INVENTED_ANSWERS),
+        steps=330,
+        excerpts=12,
+        wordings_one_in=3,
+    ),
+}
 READER_ROUNDS = {
     NEW_DISTRICT: ReaderRound(
         after=START, section_lessons={_AUGSBURG: 6_000}, page_lessons=600, rate_share=1
@@ -83,7 +97,7 @@ READER_ROUNDS = {
         after=_ALL_GUIDES,
         section_lessons={_AUGSBURG: 350, _REMS_MURR: 450, _MUNICH: 200},
         page_lessons=450,
-        with_situations=True,
+        situations=_STATED_SITUATIONS,
         rate_share=0.7,
     ),
     _RIVALS: ReaderRound(
@@ -91,34 +105,38 @@ READER_ROUNDS = {
         section_lessons={},
         page_lessons=1_000,
         rival_messages={_AUGSBURG: 700, _REMS_MURR: 700, _MUNICH: 450},
-        with_situations=True,
+        situations=_STATED_SITUATIONS,
         rate_share=0.6,
     ),
 }
-LAST_READER_ROUND = ReaderRound(
-    after=_BLEND,
-    section_lessons=dict.fromkeys(_REAL_GUIDES, 310),
-    page_lessons=950,
-    generated_lessons=1_250,
-    asks={INVENTED_PAGES: 5_500, INVENTED_ANSWERS: 1_100} | dict.fromkeys(_REAL_GUIDES, 300),
-    rate_share=0.9,
-)
-ROUNDS = {
-    NEW_DISTRICT: Round(
-        after=START,
-        guides=(_AUGSBURG,),
-        encoder_steps=220,
-        tried_on=(_AUGSBURG, _MUNICH),
-        trial_messages=500,
+ROUNDS_AFTER_THE_BLEND = {
+    _INVENTED: ReaderRound(
+        after=_BLEND,
+        section_lessons=dict.fromkeys(_REAL_GUIDES, 310),
+        page_lessons=950,
+        generated_lessons=1_250,
+        asks={INVENTED_PAGES: 5_500, INVENTED_ANSWERS: 1_100} | dict.fromkeys(_REAL_GUIDES, 300),
+        rate_share=0.9,
     ),
-    FINAL: Round(
-        after=NEW_DISTRICT,
-        guides=_REAL_GUIDES,
-        encoder_steps=450,
-        tried_on=(_MUNICH, _AUGSBURG, _REMS_MURR),
-        trial_messages=500,
+    FINAL: ReaderRound(
+        after=_INVENTED,
+        section_lessons={},
+        page_lessons=830,
+        generated_lessons=950,
+        rival_messages=dict.fromkeys((_AUGSBURG, _REMS_MURR, _MUNICH), 140),
+        asks={
+            _AUGSBURG: 1_930,
+            _REMS_MURR: 1_950,
+            _MUNICH: 1_200,
+            INVENTED_PAGES: 980,
+            INVENTED_ANSWERS: 490,
+        },
+        rate_share=0.9,
     ),
 }
+# The folders that can be served, and the guides on which their weighings are fitted.
+_TRIED_ON = {NEW_DISTRICT: (_AUGSBURG, _MUNICH), FINAL: (_MUNICH, _AUGSBURG, _REMS_MURR)}
+_TRIAL_MESSAGES = 600
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -134,13 +152,14 @@ class Recipe:
             f"{START}/weights.safetensors": self._start_reader,
             f"{START}/encoder.safetensors": self._start_encoder,
         }
-        for name in ROUNDS:
+        for name in ENCODER_ROUNDS:
             steps[f"{name}/encoder.safetensors"] = partial(self._encoder, name)
         for name, plan in READER_ROUNDS.items():
             steps[f"{name}/weights.safetensors"] = partial(self._reader, name, plan)
         steps[f"{_BLEND}/weights.safetensors"] = self._blended_reader
-        steps[f"{FINAL}/weights.safetensors"] = partial(self._reader, FINAL, LAST_READER_ROUND)
-        for name in ROUNDS:
+        for name, plan in ROUNDS_AFTER_THE_BLEND.items():
+            steps[f"{name}/weights.safetensors"] = partial(self._reader, name, plan)
+        for name in _TRIED_ON:
             steps |= {
                 f"{name}/triage.safetensors": partial(self._triage, name),
                 f"{name}/words.safetensors": partial(self._words, name),
@@ -166,9 +185,10 @@ class Recipe:
         fit_encoder(self.encoder_base, None, self.out / START, batches, rate=1.7e-4)
 
     def _encoder(self, name: str) -> None:
-        plan = ROUNDS[name]
-        corpus = self._seen_in(name)
-        batches = draw_batches(corpus, steps=plan.encoder_steps, excerpts=14, seed=len(name))
+        plan = ENCODER_ROUNDS[name]
+        wordings = self.corpus.wordings[:: plan.wordings_one_in]
+        corpus = replace(self._seen_in(name), wordings=wordings)
+        batches = draw_batches(corpus, steps=plan.steps, excerpts=plan.excerpts, seed=len(name))
         start, out = self.out / plan.after, self.out / name
         fit_encoder(self.encoder_base, start, out, batches, rate=1e-4)
 
@@ -192,18 +212,18 @@ class Recipe:
             for guide, count in plan.section_lessons.items()
             for draw in draw_section_lessons(guides[guide], self.corpus.wordings, count, random)
         ]
+        encoder = Encoder(self.encoder_base, self.out / _ALL_GUIDES)
         for guide, count in plan.rival_messages.items():
-            encoder = Encoder(self.encoder_base, self.out / FINAL)
             draws += draw_rival_lessons(guides[guide], self.corpus.wordings, count, encoder, random)
         for guide, count in plan.asks.items():
-            draws += draw_ask_lessons(guides[guide], count, random)
-        for guide in _REAL_GUIDES if plan.with_situations else ():
-            draws += draw_situation_lessons(guides[guide], random)
+            draws += draw_ask_lessons(guides[guide], count, encoder, random)
+        for guide, count in plan.situations.items():
+            draws += draw_situation_lessons(guides[guide], count, random)
         for examples, count in (
             (self.corpus.qa_train, plan.page_lessons),
             (self.corpus.page_questions, plan.generated_lessons),
         ):
-            topics = with_wrong_pages(group_translations(examples))
+            topics = with_wrong_pages(group_translations(examples)) if count else []
             draws += ([lesson] for lesson in draw_lessons(topics, random)[:count])
         random.shuffle(draws)
         lessons = [lesson for draw in draws for lesson in draw]
@@ -219,18 +239,19 @@ class Recipe:
         run.calibrate_reader(self._run(None, name), dev)
 
     def _weighings(self, name: str) -> None:
-        plan, folder = ROUNDS[name], self.out / name
+        tried_on, folder = _TRIED_ON[name], self.out / name
         models = Models(self.encoder_base, self.reader_base, folder)
         # Every third is left for the tests, and each guide gets a share of the others.
         reviewed = [each for number, each in enumerate(self.corpus.reviewed_answers) if number % 3]
         grounds = [
-            TrialGround(models, self.corpus.guides[guide], reviewed[i :: len(plan.tried_on)])
-            for i, guide in enumerate(plan.tried_on)
+            TrialGround(models, self.corpus.guides[guide], reviewed[i :: len(tried_on)])
+            for i, guide in enumerate(tried_on)
         ]
-        fit_weighings(grounds, self.corpus.wordings, plan.trial_messages).save(folder)
+        fit_weighings(grounds, self.corpus.wordings, _TRIAL_MESSAGES).save(folder)
 
     def _seen_in(self, name: str) -> Corpus:
-        return replace(self.corpus, guides={g: self.corpus.guides[g] for g in ROUNDS[name].guides})
+        seen = ENCODER_ROUNDS[name].guides
+        return replace(self.corpus, guides={guide: self.corpus.guides[guide] for guide in seen})
 
     def _run(self, start: str | None, name: str) -> run.Run:
         folder = self.out / start if start else None

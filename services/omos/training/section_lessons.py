@@ -1,7 +1,7 @@
 """Draws the reader's need-first lessons: a message, and sections that help it or only seem to."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
@@ -18,7 +18,7 @@ from omos.inference.ports import Embedder
 from omos.needs.catalogue import catalogue
 from omos.needs.recognition import NoNeed
 from omos.retriever.lexical import GramIndex
-from omos.training.labels import Ask, LabelledPage
+from omos.training.labels import LabelledPage
 from omos.training.reader_trainer import Lesson
 from omos.training.relevance import relevance
 from omos.training.typing_habits import as_typed
@@ -26,6 +26,7 @@ from omos.training.wordings import LabelledMessage
 
 _LOOKALIKES = 8
 _RIVALS = 6
+_MISLEADING_SHARE = 0.8
 # The labels miss a useful section now and then.
 _WRONG_TARGET = 0.03
 _DOUBTFUL_TARGET = 0.4
@@ -57,7 +58,11 @@ class _GuideLessons:
         self._pages = pages
         self._on_page = {p: [_Spot(p, each) for each in readable_sections(p.page)] for p in pages}
         self._spots = [spot for spots in self._on_page.values() for spot in spots]
-        self._asks = [(p, ask) for p in pages for ask in p.asks if not ask.message.is_held_out]
+        asks = [(p, ask) for p in pages for ask in p.asks if not ask.message.is_held_out]
+        self._asked_of: dict[LabelledMessage, list[_Spot]] = defaultdict(list)
+        for page, ask in asks:
+            self._asked_of[ask.message] += self._on_page[page]
+        self._situations = dict.fromkeys(ask.message for _, ask in asks if ask.misleading)
         self._index = GramIndex([prose(s.labelled.page, s.section) for s in self._spots])
         self._wordings: dict[str | None, list[LabelledMessage]] = defaultdict(list)
         for wording in wordings:
@@ -66,9 +71,7 @@ class _GuideLessons:
 
     def draws(self) -> Iterator[list[Lesson]]:
         """One for each written question, each section's need, and some needs the guide lacks."""
-        yield from (
-            self._for_ask(labelled, ask) for labelled, ask in self._asks if not ask.misleading
-        )
+        yield from (self._for_ask(each) for each in self._asked_of if each not in self._situations)
         for spot in self._spots:
             for need in spot.needs():
                 yield self._for_need(spot, need)
@@ -81,23 +84,23 @@ class _GuideLessons:
 
     def situations(self) -> Iterator[list[Lesson]]:
         """For each asker who states their situation: a right section, and one that misleads."""
-        return (self._for_ask(labelled, ask) for labelled, ask in self._asks if ask.misleading)
+        return map(self._for_ask, self._random.sample([*self._situations], len(self._situations)))
 
-    def asks(self) -> Iterator[list[Lesson]]:
-        """Without end: a message that was written for a page, with or without a situation."""
+    def asks(self, embedder: Embedder) -> Iterator[list[Lesson]]:
+        """Without end: a message that was written for some pages, with or without a situation."""
+        messages, ranked = list(self._asked_of), self._ranking(embedder)
         while True:
-            yield self._for_ask(*self._random.choice(self._asks))
+            message = self._random.choice(messages)
+            yield self._for_ask(message, ranked(message.text))
 
     def rivals(self, embedder: Embedder) -> Iterator[list[Lesson]]:
         """Without end: a message, and sections that the search would put before the reader."""
-        random = self._random
-        vectors = embedder.embed([prose(s.labelled.page, s.section) for s in self._spots])
+        random, ranking = self._random, self._ranking(embedder)
         # A need that fills many sections has more to tell apart.
         needs = [*catalogue(), *(need for spot in self._spots for need in spot.needs()[:1])]
         while True:
             message = random.choice(self._wordings[random.choice(needs)])
-            likeness = vectors @ embedder.embed([message.text])[0]
-            ranked = [self._spots[rank] for rank in np.argsort(-likeness)]
+            ranked = ranking(message.text)
             if any(map(_is_for_a_status, ranked[:2])) and random.random() < _STATED_STATUS_SHARE:
                 message = self._with_status(message)
             right = [spot for spot in ranked if _helps(spot, message)][:2]
@@ -107,16 +110,27 @@ class _GuideLessons:
             )
             yield [self._lesson(message, spot) for spot in chosen]
 
+    def _ranking(self, embedder: Embedder) -> Callable[[str], list[_Spot]]:
+        vectors = embedder.embed([prose(s.labelled.page, s.section) for s in self._spots])
+        return lambda text: [
+            self._spots[rank] for rank in np.argsort(-vectors @ embedder.embed([text])[0])
+        ]
+
     def _unserved(self) -> list[LabelledMessage]:
         return [*self._wordings[NoNeed.OWN_CASE], *self._wordings[NoNeed.OFF_TOPIC]]
 
-    def _for_ask(self, labelled: LabelledPage, ask: Ask) -> list[Lesson]:
-        message, spots = ask.message, self._on_page[labelled]
-        right = [spot for spot in spots if not ask.lines.isdisjoint(spot.section.lines)]
-        wrong = [spot for spot in spots if spot not in right]
-        misleading = [spot for spot in wrong if not ask.misleading.isdisjoint(spot.section.lines)]
-        tempting = misleading or [spot for spot in wrong if message.label in spot.needs()] or wrong
-        return [self._lesson(message, self._random.choice(s)) for s in (right, tempting) if s]
+    def _for_ask(self, message: LabelledMessage, ranked: Sequence[_Spot] = ()) -> list[Lesson]:
+        """A section that helps, and one that tempts: mostly one of the first that are ranked."""
+        random = self._random
+        said = {s: relevance(s.labelled, s.section, message) for s in self._asked_of[message]}
+        order = ranked or random.sample(list(said), len(said))
+        right = [spot for spot in said if said[spot].answers]
+        wrong = [spot for spot in order if spot in said and spot not in right]
+        misleading = [spot for spot in wrong if said[spot].misleading]
+        tempting = misleading if misleading and random.random() < _MISLEADING_SHARE else wrong
+        first = int(min(len(tempting), _RIVALS) * random.random() ** 2)
+        chosen = (*random.sample(right, min(1, len(right))), *tempting[first : first + 1])
+        return [self._lesson(message, spot) for spot in chosen]
 
     def _for_need(self, spot: _Spot, need: str) -> list[Lesson]:
         random = self._random
@@ -210,14 +224,16 @@ def draw_rival_lessons(
     return list(islice(guide.rivals(embedder), messages))
 
 
-def draw_situation_lessons(pages: Sequence[LabelledPage], random: Random) -> list[list[Lesson]]:
-    return list(_GuideLessons(pages, (), random).situations())
+def draw_situation_lessons(
+    pages: Sequence[LabelledPage], messages: int, random: Random
+) -> list[list[Lesson]]:
+    return list(islice(_GuideLessons(pages, (), random).situations(), messages))
 
 
 def draw_ask_lessons(
-    pages: Sequence[LabelledPage], messages: int, random: Random
+    pages: Sequence[LabelledPage], messages: int, embedder: Embedder, random: Random
 ) -> list[list[Lesson]]:
-    return list(islice(_GuideLessons(pages, (), random).asks(), messages))
+    return list(islice(_GuideLessons(pages, (), random).asks(embedder), messages))
 
 
 def draw_section_lessons(
