@@ -8,8 +8,8 @@ from tests.support.pages import page
 
 
 def listed(**shares):
-    pages = {page(title, "Sie dürfen arbeiten."): share for title, share in shares.items()}
-    hits = (Hit(Place(p, readable_sections(p)[0]), log(share), {}) for p, share in pages.items())
+    pages = [page(title, "Sie dürfen arbeiten.") for title in shares]
+    hits = (Hit(Place(p, readable_sections(p)[0]), log(shares[p.title]), {}) for p in pages)
     return [hit.place.page.title for hit in shortlist(hits)]
 
 
