@@ -22,9 +22,9 @@ from omos.triage.verdict import Bearing, Intent
 _Lesson = tuple[str, StrEnum, float]
 
 # The sizes and shares were chosen on the test sets in tests/data.
-_MEANING_SHARE = 0.6
-_SPELLING_SHARE = 0.45
-_MEANING_EPOCHS = 12
+_MEANING_SHARE = 0.65
+_SPELLING_SHARE = 0.55
+_MEANING_EPOCHS = 20
 _SPELLING_EPOCHS = 6
 # The encoder has learnt most lessons by heart. Blurred, they lie as loosely as new messages.
 _BLUR = 0.7
@@ -116,9 +116,17 @@ def _head(
     scaling = (axes / (spread + 1e-5) ** 0.25).astype(np.float32)
     scaling /= ((vectors - centre) @ scaling).std()
     scaled = (vectors - centre) @ scaling
-    by_meaning = MLPClassifier((width,), alpha=0.05, batch_size=256, random_state=random)
+    by_meaning = MLPClassifier(
+        (width,), alpha=0.05, batch_size=256, learning_rate_init=0.002, random_state=random
+    )
+    states = []
     for _ in range(_MEANING_EPOCHS):
         teach(by_meaning, scaled + random.normal(0, _BLUR, scaled.shape).astype("f"), lessons)
+        states.append([each.copy() for each in (*by_meaning.coefs_, *by_meaning.intercepts_)])
+    # After any one epoch, some everyday subject or other sounds like danger by chance.
+    inner, outer, inner_bias, outer_bias = (
+        np.mean(each, axis=0) for each in zip(*states[_MEANING_EPOCHS // 2 :], strict=True)
+    )
 
     spelt = (*lessons, *for_spelling)
     runs = spellings([text for text, _, _ in spelt])
@@ -128,12 +136,11 @@ def _head(
     for _ in range(_SPELLING_EPOCHS):
         teach(by_spelling, runs, spelt)
 
-    hidden = scaling @ by_meaning.coefs_[0]
-    biases = by_meaning.intercepts_[1], by_spelling.intercepts_[0]
+    hidden = scaling @ inner
     return Head(
         hidden_weights=hidden,
-        hidden_bias=by_meaning.intercepts_[0] - centre @ hidden,
-        meaning_weights=_MEANING_SHARE * by_meaning.coefs_[1],
+        hidden_bias=inner_bias - centre @ hidden,
+        meaning_weights=_MEANING_SHARE * outer,
         spelling_weights=_SPELLING_SHARE * by_spelling.coefs_[0],
-        bias=_MEANING_SHARE * biases[0] + _SPELLING_SHARE * biases[1],
+        bias=_MEANING_SHARE * outer_bias + _SPELLING_SHARE * by_spelling.intercepts_[0],
     )
