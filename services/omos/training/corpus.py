@@ -33,6 +33,8 @@ class Corpus:
     triage_only_examples: Sequence[examples.Example]
     # The real ones by `region.language`. No page of OMoS-QA's dev split is among them.
     guides: dict[str, list[LabelledPage]]
+    # Invented too, but no network learns them: they stand for a district that is new to it.
+    unseen_guides: list[list[LabelledPage]]
     reviewed_answers: Sequence[LabelledPage]
     # Questions that were written from a page: OMoS-QA's train split, and model-labelled ones.
     qa_train: Sequence[GoldExample]
@@ -55,6 +57,9 @@ def load_corpus(own: Path, public: Path) -> Corpus:
         triage_examples=examples.written_examples(),
         triage_only_examples=examples.written_examples(own / "triage"),
         guides=guides,
+        unseen_guides=[
+            read_invented_pages([file], file.stem) for file in sorted(own.glob("unseen/*.txt"))
+        ],
         reviewed_answers=read_reviewed_answers(own / "reviewed-answers.txt"),
         qa_train=_split(public, "train"),
         page_questions=[

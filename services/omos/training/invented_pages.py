@@ -16,17 +16,17 @@ _OPENINGS = {"##": "<h2>", "-": "<ul><li>", None: "<p>"}
 _CLOSINGS = {"##": "</h2>", "-": "</li></ul>", None: "</p>"}
 
 
-def read_invented_pages(files: Iterable[Path]) -> list[LabelledPage]:
+def read_invented_pages(files: Iterable[Path], region: str = "invented") -> list[LabelledPage]:
     """Below `# title` come numbered lines, and then rows as in the labels of a real guide.
 
     `##` begins a heading, `-` a list item, and `+` goes on in the same paragraph.
     """
     text = "".join(f"\n{read_text(file)}" for file in sorted(files))
     entries = (entry.splitlines() for entry in text.split("\n# ")[1:])
-    return [_labelled(number, title, rows) for number, (title, *rows) in enumerate(entries)]
+    return [_labelled(region, i, title, rows) for i, (title, *rows) in enumerate(entries)]
 
 
-def _labelled(number: int, title: str, rows: list[str]) -> LabelledPage:
+def _labelled(region: str, number: int, title: str, rows: list[str]) -> LabelledPage:
     lines = [found.groups() for row in rows if (found := _LINE.fullmatch(row))]
     blocks: list[tuple[str | None, str]] = []
     for mark, text in lines:
@@ -38,8 +38,8 @@ def _labelled(number: int, title: str, rows: list[str]) -> LabelledPage:
     html = "".join(_OPENINGS[mark] + escape(text) + _CLOSINGS[mark] for mark, text in blocks)
     content = read_content(html.replace("</ul><ul>", ""), GERMAN)
     page = Page(
-        path=f"/invented/de/{number}/",
-        region="invented",
+        path=f"/{region}/de/{number}/",
+        region=region,
         language=GERMAN,
         title=title,
         url="",

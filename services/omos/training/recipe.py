@@ -136,7 +136,7 @@ ROUNDS_AFTER_THE_BLEND = {
 }
 # The folders that can be served, and the guides on which their weighings are fitted.
 _TRIED_ON = {NEW_DISTRICT: (_AUGSBURG, _MUNICH), FINAL: (_MUNICH, _AUGSBURG, _REMS_MURR)}
-_TRIAL_MESSAGES = 600
+_TRIAL_MESSAGES = 400
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -243,9 +243,12 @@ class Recipe:
         models = Models(self.encoder_base, self.reader_base, folder)
         # Every third is left for the tests, and each guide gets a share of the others.
         reviewed = [each for number, each in enumerate(self.corpus.reviewed_answers) if number % 3]
+        seen = [self.corpus.guides[guide] for guide in tried_on]
+        # Networks are far surer of the guides that they have learnt, and most districts' are new.
+        guides = [*seen, *self.corpus.unseen_guides]
         grounds = [
-            TrialGround(models, self.corpus.guides[guide], reviewed[i :: len(tried_on)])
-            for i, guide in enumerate(tried_on)
+            TrialGround(models, pages, reviewed[i :: len(guides)], is_unseen=i >= len(seen))
+            for i, pages in enumerate(guides)
         ]
         fit_weighings(grounds, self.corpus.wordings, _TRIAL_MESSAGES).save(folder)
 

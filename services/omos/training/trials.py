@@ -63,8 +63,14 @@ class TrialGround:
     """One guide, read by one folder's networks."""
 
     def __init__(
-        self, models: Models, pages: Sequence[LabelledPage], reviewed: Sequence[LabelledPage] = ()
+        self,
+        models: Models,
+        pages: Sequence[LabelledPage],
+        reviewed: Sequence[LabelledPage] = (),
+        *,
+        is_unseen: bool = False,
     ) -> None:
+        self._is_unseen = is_unseen
         self.models = models
         self.labelled = {each.page.path: each for each in (*pages, *reviewed)}
         self.region = pages[0].page.region
@@ -82,16 +88,16 @@ class TrialGround:
         return GuideSearch(self.models.interpreter, retriever, sheet)
 
     def messages(self, wordings: Sequence[LabelledMessage], count: int) -> list[LabelledMessage]:
-        """Those written for its pages, and as many general ones as make up the count."""
+        """Those written for its pages, and this many general ones."""
         asks = (ask.message for each in self.labelled.values() for ask in each.asks)
-        own = list(dict.fromkeys(message for message in asks if message.is_held_out))
+        own = list(dict.fromkeys(each for each in asks if each.is_held_out or self._is_unseen))
         general = [
             each
             for each in wordings
             if each.is_held_out and (each.label in catalogue() or each.label in _NOT_IN_ANY_GUIDE)
         ]
         Random(self.region).shuffle(general)
-        asked = [*own, *general][: max(count, len(own))]
+        asked = [*own, *general[:count]]
         asked += self._with_statuses(general, wordings)[: round(count * _SHARE_WITH_A_STATUS)]
         return [*dict.fromkeys(asked) | self._of_reviewed]
 
