@@ -42,7 +42,7 @@ class Judge:
     personal_thresholds: Mapping[Mode, Thresholds]
 
     def thresholds_for(self, search: Search, mode: Mode) -> Thresholds:
-        return (self.personal_thresholds if search.tells_a_situation else self.thresholds)[mode]
+        return (self.personal_thresholds if search.is_easily_misled else self.thresholds)[mode]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -129,6 +129,11 @@ class Search:
         return self.is_personal or self.is_story
 
     @property
+    def is_easily_misled(self) -> bool:
+        """To speak of a child or a wife is no case of one's own yet; a status or an age is."""
+        return bool(self.status or self.age or self.is_story)
+
+    @property
     def is_legible(self) -> bool:
         return bool(self.german) or not languages.is_beyond_the_models(self.language)
 

@@ -141,4 +141,4 @@ class TrialGround:
         elif message.is_for_one_page and not is_answerable and not search.is_personal:
             # It was written to have no answer in any guide.
             judged = [(each, Relevance()) for each, _ in judged]
-        return Trial(message, is_answerable, search.tells_a_situation, judged)
+        return Trial(message, is_answerable, search.is_easily_misled, judged)

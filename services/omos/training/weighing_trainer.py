@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import median_high
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +32,12 @@ _Outcome = tuple[float, bool | None, bool, float]
 _RIVALS = 40
 _PENALTY = 0.002
 # What a mistake costs, where a section that helps gains 1. These are choices, not measurements.
-_COST_OF_A_USELESS_ANSWER = {Mode.CAUTIOUS: 1.0, Mode.BALANCED: 0.5}
+# The labels miss useful sections, so a useless answer costs less here than it does an asker.
+_COST_OF_A_USELESS_ANSWER = {Mode.CAUTIOUS: 0.8, Mode.BALANCED: 0.5}
 _COST_OF_A_USELESS_CHOICE = 0.25
 _COST_OF_MISLEADING = 8.0
-# Labels mark misleading lines only on the page that a message was written for, so the fit misses
-# those on other pages. This much surer must an answer be for whoever tells their situation.
-_PERSONAL_CAUTION = 0.25
 _PERSONAL_MARGIN = 0.1
+_SAME_GAIN = 0.03
 # Below a section that helps, a useless one only costs reading time.
 _SHARE_IF_FURTHER = 0.8
 # Our wordings are spread evenly over all needs, but guides are written for what is asked most.
@@ -93,11 +93,11 @@ def fit_judge(trials: Sequence[Trial]) -> Judge:
         _thresholds([t for t in trials if t.judged and t.is_personal is kind], judge, weights)
         for kind in (False, True)
     )
-    for mode, fitted in personal.items():
-        answer = max(fitted.answer, round(general[mode].answer + _PERSONAL_CAUTION, 2))
-        # A second section is often for the other case.
-        further = max(fitted.further, round(answer + _PERSONAL_MARGIN, 2))
-        personal[mode] = replace(fitted, answer=answer, further=further)
+    # A second section is often for the other case, which the labels do not always show.
+    personal = {
+        mode: replace(each, further=max(each.further, round(each.answer + _PERSONAL_MARGIN, 2)))
+        for mode, each in personal.items()
+    }
     return replace(judge, thresholds=general, personal_thresholds=personal)
 
 
@@ -227,7 +227,10 @@ def _best_threshold(outcomes: Sequence[_Outcome], if_useless: float, if_misleadi
             if chance >= least
         )
 
-    return max(_THRESHOLDS, key=gain)
+    # The gain is nearly flat around its peak, so the peak itself jumps with a few messages.
+    peak = max(map(gain, _THRESHOLDS))
+    enough = peak - _SAME_GAIN * abs(peak)
+    return median_high(least for least in _THRESHOLDS if gain(least) >= enough)
 
 
 def _quoted(finding: Finding, least: float) -> set[int]:
