@@ -177,3 +177,17 @@ def test_an_age_counts_for_the_person_whom_the_question_is_about(pipeline, said,
     inquiry = pipeline.triage(Question(text=said[-1], history=said[:-1], region=SAMPLE_REGION))
 
     assert pipeline.retrieve(inquiry).searches[0].age == age
+
+
+def test_a_page_that_only_announces_its_subject_does_not_hide_the_answer(pipeline, embedder):
+    pages = [
+        page("Mietkaution", "Sie wollen wissen, wie hoch die Kaution ist?", "Hier finden Sie es."),
+        page("Mietvertrag", "Die Kaution darf höchstens drei Kaltmieten betragen."),
+    ]
+    guide = Guide(pages[0].region, {each.path: each for each in pages})
+    small = replace(pipeline, guides=build_retriever(Settings(), {guide.region: guide}, embedder))
+
+    reply = small.answer(Question(text="Wie hoch ist die Kaution?", region=guide.region))
+
+    assert [quote.path for quote in reply.quotes] == [pages[1].path]
+    assert pages[0].path not in reply.candidates

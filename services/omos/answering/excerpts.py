@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from omos.answering.ports import Excerpt
 from omos.domain import Line, LineKind
+from omos.guide.readable import states_something
 
 _LISTED = (LineKind.LIST_ITEM, LineKind.CONTACT)
 # An introduction brings at most this many lines along; the page has the rest.
@@ -29,11 +30,6 @@ _REFERS_BACK = re.compile(
     r"(?:Dann|Dort|Dafür|Dazu|Deshalb|Sonst|Ansonsten|In diese[mn] F[aä]ll\w*|Das (?:heißt|gilt)"
     r"|Das bedeutet|Zum Beispiel|Oder|Aber|Then|In (?:this|that) case|Otherwise|This means|Or|But"
     r"|If so|For example|However)\b"
-)
-_ONLY_POINTS = re.compile(
-    r"(?:Hier|Auf (?:dieser|den \w+) Seiten?|In diese[mr] \w+|Im Folgenden) "
-    r"(?:findest|finden|erfährst|erfahren) \D*$"
-    r"|(?:Here|On this page|In this \w+),? you (?:will |can )?(?:find|learn) \D*$"
 )
 # Early in a sentence, these point to the one before it in the same paragraph.
 _LEANS_BACK = re.compile(
@@ -61,7 +57,7 @@ def completed(
     A barred line comes along only as the condition or footnote of one that is not.
     """
     chosen = set(selected)
-    if not any(_states_something(lines[index]) for index in chosen):
+    if not any(states_something(lines[index]) for index in chosen):
         chosen |= {below for index in selected for below in _introduced(lines, index)}
     for index in sorted(chosen):
         chosen |= _needed_by(lines, index, chosen)
@@ -69,15 +65,9 @@ def completed(
     chosen |= {needed for index in chosen for needed in _conditions(lines, index)}
     # A heading or a question with nothing of its own below it only dangles.
     for index in sorted(chosen, reverse=True):
-        if not _states_something(lines[index]) and chosen.isdisjoint(_led_to(lines, index)):
+        if not states_something(lines[index]) and chosen.isdisjoint(_led_to(lines, index)):
             chosen.remove(index)
     return tuple(sorted(chosen))
-
-
-def _states_something(line: Line) -> bool:
-    if line.kind is LineKind.HEADING or (_ONLY_POINTS.match(line.text) and not line.links):
-        return False
-    return line.kind is LineKind.LIST_ITEM or not line.text.endswith(("?", "؟", ":"))
 
 
 def _needed_by(lines: Sequence[Line], index: int, chosen: set[int]) -> set[int]:
@@ -135,7 +125,7 @@ def _introduced(lines: Sequence[Line], index: int) -> set[int]:
 def _led_to(lines: Sequence[Line], index: int) -> range:
     """The list or paragraph that a heading, question or introduction leads to."""
     near = range(index + 1, min(len(lines), index + _REACH))
-    below = next((i for i in near if _states_something(lines[i])), None)
+    below = next((i for i in near if states_something(lines[i])), None)
     return range(0) if below is None else range(index + 1, _run(lines, below).stop)
 
 

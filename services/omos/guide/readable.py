@@ -1,9 +1,10 @@
 """The sections of a page as the models take them: short, and with what they stand under."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from omos.domain import LineKind, Page
+from omos.domain import Line, LineKind, Page
 from omos.guide.audiences import audience_of, statuses_named
 from omos.guide.sections import Section, sections_of
 from omos.language.languages import GERMAN
@@ -14,6 +15,11 @@ _USUAL_CHARACTERS = 700
 _MOST_CHARACTERS = 1_400
 # Of a longer line only this much is read, and none is quoted.
 MOST_LINE_CHARACTERS = 2_000
+_ONLY_POINTS = re.compile(
+    r"(?:Hier|Auf (?:dieser|den \w+) Seiten?|In diese[mr] \w+|Im Folgenden) "
+    r"(?:findest|finden|erfährst|erfahren) \D*$"
+    r"|(?:Here|On this page|In this \w+),? you (?:will |can )?(?:find|learn) \D*$"
+)
 
 
 def searched_pages(pages: Mapping[str, Page]) -> list[Page]:
@@ -57,6 +63,12 @@ def prose(page: Page, section: Section) -> str:
     said = [line.text for line in lines if line.kind is not LineKind.CONTACT]
     names = [line.text for line in lines[:3] if line.kind is LineKind.CONTACT]
     return " ".join((f"{document(page, section)[0]}.", *said, *names))[: 2 * MOST_LINE_CHARACTERS]
+
+
+def states_something(line: Line) -> bool:
+    if line.kind is LineKind.HEADING or (_ONLY_POINTS.match(line.text) and not line.links):
+        return False
+    return line.kind is LineKind.LIST_ITEM or not line.text.endswith(("?", "؟", ":"))
 
 
 def _subject(page: Page) -> str:

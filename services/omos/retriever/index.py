@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from omos.domain import Page
 from omos.guide.audiences import Group, audience_of
-from omos.guide.readable import document, prose, readable_sections
+from omos.guide.readable import document, prose, readable_sections, states_something
 from omos.guide.sections import Section
 from omos.guide.towns import towns_by_path
 from omos.inference.ports import Vectors
@@ -55,6 +55,8 @@ class SectionIndex:
         self._audience_of = np.array([self._audiences.index(each) for each in audiences])
         self.towns = towns_by_path(pages)
         self._town_of = np.array([self.towns.get(place.page.path, "") for place in self.places])
+        # An opener sounds most like the question, and would take the others' share of the chance.
+        self.says_nothing = np.array([_says_nothing(place) for place in self.places])
         self._sizes = np.log([len(text) for text in texts], dtype=np.float32)
 
     def by_meaning(self, vector: Vectors) -> Signals:
@@ -98,6 +100,11 @@ class SectionIndex:
 def embedded_texts(page: Page) -> list[str]:
     """All that is embedded of a page, for the index or to find a section's translation."""
     return [_label(page), *(prose(page, section) for section in readable_sections(page))]
+
+
+def _says_nothing(place: Place) -> bool:
+    lines = (place.page.lines[index] for index in place.section.lines)
+    return not (place.page.is_reviewed or any(map(states_something, lines)))
 
 
 def _label(page: Page) -> str:

@@ -145,7 +145,7 @@ class Retriever:
         index = self.index(region)
         signals = message_signals(index, query)
         for_others = index.by_audience(lambda audience: leaves_out(audience, query.status))
-        is_closed = (for_others > 0) | index.in_other_towns(query.towns)
+        is_closed = (for_others > 0) | index.in_other_towns(query.towns) | index.says_nothing
         if is_closed.all():
             return
         scores = log_softmax(np.where(is_closed, -np.inf, self._weights.message(signals)))
