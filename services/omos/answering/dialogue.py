@@ -18,7 +18,7 @@ from omos.guide.audiences import Group
 from omos.language.ages import own_age_of_a_minor
 from omos.language.sentences import clauses
 from omos.language.tidy_text import tidied
-from omos.needs.recognition import NoNeed, Recognition
+from omos.needs.recognition import NoNeed, Recognition, vague
 from omos.triage.check import Triage
 from omos.triage.phrases import agrees
 from omos.triage.verdict import GRAVE, Bearing, Intent
@@ -100,7 +100,9 @@ class Dialogue:
         if role is _Role.OFF_TOPIC:
             return replace(self._search(part, context, {}), is_off_topic=True), context
         if role is _Role.TOPIC:
-            context = replace(_of_the_asker(context), topic=context.situation)
+            # Beside a situation, a bare "money" would no longer get its topic's choices.
+            is_vague = next(iter(own.chances)) in map(vague, own.topics)
+            context = replace(_of_the_asker(context), topic=() if is_vague else context.situation)
 
         expected: dict[str, float] = dict.fromkeys(context.needs, _KEPT)
         if role is _Role.CORRECTION:
