@@ -26,6 +26,9 @@ _SAME_SPELLING = 0.9
 _SIMILAR_SPELLING = 0.7
 # What the encoder reads of one message beside the whole.
 _CHARACTERS_A_PART = 35
+# With no spaces a character is a token, so each part costs several times as much.
+_UNSPACED_CHARACTERS_A_PART = 45
+_LONGEST_USUAL_WORD = 20
 _SPARE_PARTS = 6
 _TIMES_READ = 1.5
 
@@ -60,7 +63,9 @@ class Triage:
     def _parts_worth_a_look(self, text: str) -> list[str]:
         """Spelling judges all parts. The encoder gets as many as a story of this length has."""
         parts = parts_of(text)
-        count = _SPARE_PARTS + len(text) // _CHARACTERS_A_PART
+        is_spaced = len(text) <= _LONGEST_USUAL_WORD * len(text.split())
+        size = _CHARACTERS_A_PART if is_spaced else _UNSPACED_CHARACTERS_A_PART
+        count = _SPARE_PARTS + len(text) // size
         room = _SPARE_PARTS * _CHARACTERS_A_PART + _TIMES_READ * len(text)
         if len(parts) <= count and sum(map(len, parts)) <= room:
             return parts
