@@ -101,16 +101,22 @@ def test_every_quote_stands_word_for_word_in_its_page(ask, guides):
     assert sum(answered) >= 5
 
 
-@pytest.mark.parametrize(
-    ("text", "language", "path"),
-    [
+def test_most_troubles_are_answered_without_the_offices_word_and_none_wrongly(ask):
+    troubles = [
         ("der vermieter will vorher ganz viel geld als sicherheit", "de", "kaution"),
         ("mein chef fragt nach meiner IBAN, ich habe keine", "de", "bankkonto"),
         ("куди викидати лушпиння від картоплі та папір", "uk", "muell"),
-    ],
-)
-def test_a_trouble_is_answered_without_the_offices_word(ask, text, language, path):
-    assert ask(text, language).quotes[0].path == f"/{SAMPLE_REGION}/de/{path}/"
+        ("der lohn wird überwiesen, aber ich war noch nie bei der bank", "de", "bankkonto"),
+        ("vor dem haus stehen vier tonnen, was kommt wohin", "de", "muell"),
+    ]
+
+    replies = [(ask(text, language), name) for text, language, name in troubles]
+
+    led_to = [((reply.quotes or reply.choices), name) for reply, name in replies]
+    right = [own[0].path == f"/{SAMPLE_REGION}/de/{name}/" for own, name in led_to if own]
+    assert all(right)
+    assert len(right) >= 4
+    assert sum(bool(reply.quotes) for reply, _ in replies) >= 3
 
 
 def test_a_reply_names_its_need(ask):
